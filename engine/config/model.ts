@@ -1,0 +1,230 @@
+// The typed config. Everything here is plain JSON, because the graph stores it.
+// Users' names are never object keys: "constructor" and "404" are valid names.
+import type { Origin } from "../diagnostic.ts";
+
+export interface Located<T = string> {
+  readonly value: T;
+  readonly at: Origin;
+}
+
+export interface McpServer {
+  readonly type?: string;
+  readonly command?: string;
+  readonly args?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly url?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly [other: string]: unknown;
+}
+
+/** Setting names whose loss is accepted, by target name. */
+export type AcceptedLosses = Readonly<Record<string, readonly string[]>>;
+
+/** Written once, in Claude Code's vocabulary; each target translates them. */
+export interface AgentSettings {
+  readonly tools?: readonly string[];
+  readonly disallowedTools?: readonly string[];
+  readonly access?: "read-only" | "write";
+  readonly permissionMode?: "default" | "acceptEdits" | "auto" | "dontAsk" | "bypassPermissions" | "plan" | "manual";
+  readonly model?: string;
+  readonly effort?: "low" | "medium" | "high" | "xhigh" | "max";
+  readonly maxTurns?: number;
+  readonly isolation?: "worktree" | "none";
+  readonly memory?: boolean | "user" | "project" | "local";
+  readonly background?: boolean;
+  readonly color?: string;
+  readonly skills?: readonly string[];
+  readonly hooks?: Readonly<Record<string, unknown>>;
+  readonly mcpServers?: Readonly<Record<string, McpServer>>;
+  /** Free-form keys for Claude Code's frontmatter. Named settings win over them. */
+  readonly frontmatter?: Readonly<Record<string, unknown>>;
+  /** Keys of a tool's own format, by target name. They win over translated settings. */
+  readonly overrides?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  readonly acceptLoss?: AcceptedLosses;
+}
+
+export interface AtomicSkill {
+  readonly kind: "atomic";
+  readonly name: string;
+  /** As written. It resolves against `at.file`. */
+  readonly source: string;
+  readonly at: Origin;
+}
+
+export interface ComposedSkill {
+  readonly kind: "composed";
+  readonly name: string;
+  readonly description: string;
+  readonly compose: readonly string[];
+  readonly settings: AgentSettings;
+  readonly budget?: number;
+  readonly dedupe: boolean;
+  /** False for a helper composition, which only other agents use. */
+  readonly emit: boolean;
+  readonly at: Origin;
+}
+
+/** An entry of `skills.roles`: `name` is the category. */
+export interface RoleFolder {
+  readonly kind: "roles";
+  readonly name: string;
+  readonly source: string;
+  readonly at: Origin;
+}
+
+export interface Role {
+  readonly category: string;
+  readonly name: string;
+  readonly displayName: string;
+  readonly emoji?: string;
+  readonly description: string;
+  readonly triggers: readonly string[];
+  readonly rules: string;
+  readonly convergenceCriteria: readonly string[];
+  readonly file: string;
+}
+
+export type Integration = "github-issues" | "github-discussions" | "github-pull-requests";
+
+export type Location =
+  | { readonly form: "skill"; readonly skill: string; readonly path: string; readonly kind?: string }
+  | {
+      readonly form: Integration;
+      readonly repo: string;
+      /** label, assignee, category or state. */
+      readonly filters: Readonly<Record<string, string>>;
+      readonly kind?: string;
+    };
+
+export interface StateType {
+  readonly kind: "type";
+  readonly name: string;
+  /** Types are as written; the flow checker parses them. A member's origin is `within(at, name)`. */
+  readonly members: readonly { readonly name: string; readonly type: string }[];
+  readonly at: Origin;
+}
+
+export interface StateField {
+  readonly kind: "field";
+  readonly name: string;
+  readonly type: Located;
+  readonly input: boolean;
+  readonly description?: string;
+  readonly location?: Located<Location>;
+  readonly at: Origin;
+}
+
+export type StateEntry = StateType | StateField;
+
+export interface Resource {
+  readonly group: string;
+  readonly namespace: string;
+  readonly base: string;
+}
+
+/** `{ when, to, max }`, or `{ else }`, which has no `when`. */
+export interface Branch {
+  readonly when?: Located;
+  readonly to: Located;
+  readonly max?: number;
+  readonly at: Origin;
+}
+
+interface StepBase {
+  /** The key that introduces the step; for a map, parallel or discussion, its `id` if it has one. */
+  readonly label: string;
+  /** The step's body. `keyOf(at)` is its label. */
+  readonly at: Origin;
+  /** `then`: absent to fall through, a label, `end` or `blocked`, or branches. */
+  readonly next?: Located | readonly Branch[];
+  /** Why the step is left out, from its own `held` or from `team.held`. */
+  readonly held?: string;
+  /** Paths as written, such as `state.review?` or `task.title`. */
+  readonly reads: readonly Located[];
+  readonly writes: readonly Located[];
+  readonly holds: readonly Located[];
+  /** Labels of the steps whose work this one checks. */
+  readonly checks: readonly Located[];
+}
+
+export interface AgentStep extends StepBase {
+  readonly kind: "agent";
+  /** `agent:`, else the label. */
+  readonly agent: Located;
+}
+
+export interface AsyncStep extends StepBase {
+  readonly kind: "async";
+  readonly policy: "block" | "skip" | "use-latest";
+}
+
+export interface GateStep extends StepBase {
+  readonly kind: "gate";
+  readonly action: string;
+}
+
+export interface SubflowStep extends StepBase {
+  readonly kind: "subflow";
+  readonly source: Located;
+  /** The other config's flow. Empty if it failed to load, which is reported. */
+  readonly steps: readonly Step[];
+}
+
+export interface MapStep extends StepBase {
+  readonly kind: "map";
+  readonly over: Located;
+  readonly as: Located;
+  readonly serial: boolean;
+  readonly maxItems?: number;
+  readonly steps: readonly Step[];
+}
+
+export interface ParallelStep extends StepBase {
+  readonly kind: "parallel";
+  readonly branches: readonly (readonly Step[])[];
+}
+
+export interface DiscussionStep extends StepBase {
+  readonly kind: "discussion";
+  /** A category, or a list of roles. */
+  readonly roles: Located | readonly Located[];
+  readonly maxRounds: number;
+  readonly maxTotalCommands: number;
+  readonly convergenceThreshold: number;
+  /** A bool that the step sets to whether the roles agreed. */
+  readonly converged?: Located;
+}
+
+export type Step = AgentStep | AsyncStep | GateStep | SubflowStep | MapStep | ParallelStep | DiscussionStep;
+
+export interface TeamSection {
+  readonly flow: readonly Step[];
+  readonly orchestrator?: Located;
+  /** `caps.agents`. */
+  readonly agentCap?: Located<number>;
+  readonly delegation: "nested" | "flat";
+  readonly invocation: "auto" | "manual";
+  /** Where the orchestrator appends one line per transition. */
+  readonly statusFile?: string;
+  /** Project settings that the orchestrator reads at each run. */
+  readonly settingsFile?: string;
+  readonly at: Origin;
+}
+
+export type SkillEntry = AtomicSkill | ComposedSkill | RoleFolder;
+
+/** The root config with its imports, sub-flows and override merged in. */
+export interface Config {
+  readonly file: string;
+  readonly name: string;
+  readonly version?: string;
+  readonly description?: string;
+  readonly author?: string;
+  readonly targets?: readonly Located[];
+  readonly outDir?: string;
+  readonly acceptLoss: AcceptedLosses;
+  readonly skills: readonly SkillEntry[];
+  readonly state: readonly StateEntry[];
+  readonly resources: readonly Resource[];
+  readonly team?: TeamSection;
+}

@@ -1,0 +1,31 @@
+import type { AgentSettings, Resource, Role, StateEntry, TeamSection } from "../config/model.ts";
+import type { Origin } from "../diagnostic.ts";
+
+/** What the flow knows of a skill, role or composed agent. It never sees their text. */
+export interface CastMember {
+  /** The name of its emitted files, which is also the name that the orchestrator invokes. */
+  readonly name: string;
+  /** Every way that the config may refer to it, such as `architect` and `coding/architect`. */
+  readonly references: readonly string[];
+  readonly kind: "atomic" | "composed" | "role";
+  readonly description?: string;
+  /** The names of its direct parts. */
+  readonly composes: readonly string[];
+  readonly access?: AgentSettings["access"];
+  readonly isolation?: AgentSettings["isolation"];
+  /** A composition with `emit: false`, which no step may invoke. */
+  readonly helper?: boolean;
+  readonly role?: Omit<Role, "rules">;
+  readonly at: Origin;
+}
+
+/** All that checking, planning and drawing a flow depend on. Plain JSON. */
+export interface FlowInput {
+  readonly name: string;
+  /** The root config is a skillfold.yaml, where the first step may read what nothing writes. */
+  readonly skillfold: boolean;
+  readonly cast: readonly CastMember[];
+  readonly state: readonly StateEntry[];
+  readonly resources: readonly Resource[];
+  readonly team?: TeamSection;
+}

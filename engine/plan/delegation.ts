@@ -1,0 +1,9 @@
+/** How one tool's orchestrator hands work to an agent. Each target supplies its own. */
+export interface Delegation {
+  /** Markdown: how to invoke an agent in this tool. */
+  readonly howToInvoke: string;
+  /** Markdown: how to run several agents at once. Absent where the tool cannot, so the plan runs them in turn. */
+  readonly howToRunAtOnce?: string;
+  /** The real name or path by which the orchestrator reaches an agent, as plain text. */
+  locate(agent: string): string;
+}

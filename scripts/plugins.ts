@@ -1,0 +1,58 @@
+// Build-time modules, shared by the bundler and the test runner.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Ajv } from "ajv";
+import standalone from "ajv/dist/standalone/index.js";
+import type { Plugin } from "rolldown";
+
+const root = process.cwd();
+
+/** `import validate from "./x.json?validator"` gives ajv's compiled code, so no user waits for ajv to load. */
+export function precompiledValidators(): Plugin {
+  const suffix = "?validator";
+  const extension = ".validator.js";
+  return {
+    name: "precompiled-validators",
+    resolveId: {
+      order: "pre",
+      handler: (id, importer) =>
+        id.endsWith(suffix) && importer ? resolve(dirname(importer), id.slice(0, -suffix.length) + extension) : null,
+    },
+    load(id) {
+      if (!id.endsWith(extension)) return null;
+      const ajv = new Ajv({
+        allErrors: true,
+        verbose: true,
+        messages: false,
+        strictTypes: false,
+        inlineRefs: false,
+        code: { source: true, esm: true },
+      });
+      const code = standalone(ajv, ajv.compile(JSON.parse(readFileSync(id.slice(0, -extension.length), "utf8"))));
+      const helpers = new Set<string>();
+      const body = code.replace(/require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g, (_, name: string) => {
+        helpers.add(`import ${name}Module from "ajv/dist/runtime/${name}.js";`);
+        return `(${name}Module.default ?? ${name}Module)`;
+      });
+      return [...helpers, body].join("\n");
+    },
+  };
+}
+
+/** Constants of engine/build-info.ts. The build digest covers everything that can change an output. */
+export function buildInfo(): Record<string, string> {
+  const hash = createHash("sha256");
+  const sources = ["cache", "engine"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+      .map((path) => `${folder}/${path.replaceAll("\\", "/")}`)
+      .filter((path) => /\.(ts|json)$/.test(path) && !/\.test\.ts$|\/testing\//.test(path)),
+  );
+  for (const path of [...sources.sort(), "package.json", "package-lock.json"]) {
+    if (existsSync(join(root, path))) hash.update(`${path}\0`).update(readFileSync(join(root, path)));
+  }
+  return {
+    SKILLKILN_BUILD: JSON.stringify(hash.digest("hex")),
+    SKILLKILN_VERSION: JSON.stringify(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).version),
+  };
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+import { buildInfo, precompiledValidators } from "./scripts/plugins.ts";
+
+export default defineConfig({
+  plugins: [precompiledValidators()],
+  define: buildInfo(),
+  test: {
+    include: ["{cache,engine,cli,viewer,plugin-vite,plugin-nx,e2e}/**/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
+});
