@@ -1,0 +1,92 @@
+import type { Delegation } from "../../plan/delegation.ts";
+import { defineTarget, type Format } from "../kit/define-target.ts";
+import type { Losses } from "../kit/losses.ts";
+import { modelFor } from "../kit/models.ts";
+import { guardedSkill } from "../kit/skills.ts";
+import { toolPolicy } from "../kit/tool-policy.ts";
+import type { Fields } from "../kit/yaml.ts";
+import type { TargetAgent } from "../target.ts";
+
+function claudeModel(agent: TargetAgent, losses: Losses): string | undefined {
+  return agent.settings.model === "inherit" ? "inherit" : modelFor(agent, losses, ["alias", "anthropic", "other"]);
+}
+
+function overFrontmatter({ name, description, settings }: TargetAgent, named: Fields): Fields {
+  if (!settings.frontmatter) return named;
+  const set = Object.entries(named).filter(([, value]) => value !== undefined);
+  return { ...settings.frontmatter, name, description, ...Object.fromEntries(set) };
+}
+
+export function claudeFields(agent: TargetAgent, losses: Losses, hasPlanMode = true): Fields {
+  const { settings } = agent;
+  const { allow, deny } = toolPolicy(agent, losses, hasPlanMode);
+  const named = {
+    tools: allow,
+    disallowedTools: deny.length > 0 ? deny : undefined,
+    model: claudeModel(agent, losses),
+    permissionMode: settings.permissionMode,
+    effort: settings.effort,
+    maxTurns: settings.maxTurns,
+    isolation: settings.isolation === "worktree" ? "worktree" : undefined,
+    memory: settings.memory === true ? "project" : settings.memory || undefined,
+    background: settings.background,
+    color: settings.color,
+    skills: settings.skills,
+    hooks: settings.hooks,
+    // Claude Code takes a list, with one server in each item.
+    mcpServers:
+      settings.mcpServers && Object.entries(settings.mcpServers).map(([name, server]) => ({ [name]: server })),
+  };
+  return overFrontmatter(agent, named);
+}
+
+export const claudeAgent = {
+  path: (name) => `agents/${name}.md`,
+  keeps: [
+    "tools",
+    "disallowedTools",
+    "access",
+    "permissionMode",
+    "model",
+    "effort",
+    "maxTurns",
+    "isolation",
+    "memory",
+    "background",
+    "color",
+    "skills",
+    "hooks",
+    "mcpServers",
+    "frontmatter",
+    "delegation",
+  ],
+  carriers: { model: "model" },
+  fields: claudeFields,
+} satisfies Format;
+
+export const claudeSkill = {
+  ...guardedSkill,
+  keeps: [...guardedSkill.keeps, "model", "effort", "hooks", "frontmatter"],
+  carriers: { model: "model" },
+  fields(agent, losses) {
+    const { effort, hooks } = agent.settings;
+    const named = { ...guardedSkill.fields(agent), model: claudeModel(agent, losses), effort, hooks };
+    return overFrontmatter(agent, named);
+  },
+} satisfies Format;
+
+export const claudeDelegation: Delegation = {
+  howToInvoke:
+    "To invoke an agent, call the Agent tool with `subagent_type` set to its name. It sees nothing of this conversation, so put its task and every input in the prompt, and wait for its result.",
+  howToRunAtOnce: "To run agents at once, make all their Agent calls in one message, then wait for every result.",
+  locate: (agent) => agent,
+};
+
+export const claudeCode = defineTarget({
+  name: "claude-code",
+  folder: ".claude",
+  agent: claudeAgent,
+  orchestrator: claudeSkill,
+  nests: true,
+  delegation: () => claudeDelegation,
+});

@@ -1,0 +1,24 @@
+import { defineTarget } from "../kit/define-target.ts";
+import { inFolder } from "../kit/documents.ts";
+import { guardedSkill } from "../kit/skills.ts";
+
+export const skill = defineTarget({
+  name: "skill",
+  folder: "build",
+  movable: true,
+  instructionsOnly: true,
+  agent: {
+    ...guardedSkill,
+    path: (name) => `${name}/SKILL.md`,
+    lacks: "a skill is instructions, and runs with the settings of the agent that loads it",
+  },
+  // Paths are relative to the skill, so that its folder can be installed anywhere.
+  support: (name, context) => ({ supportFolder: inFolder(context, name), supportPrefix: "." }),
+  delegation: () => ({
+    howToInvoke:
+      "To invoke an agent, read its skill file, whose path is relative to this one. Start a subagent with that file as its instructions and the step's inputs as its task. If you cannot start subagents, follow the file yourself for that step only.",
+    howToRunAtOnce:
+      "To run agents at once, start all their subagents together and wait for every one. If you cannot, run them in turn, and show none of them another's results.",
+    locate: (agent) => `../${agent}/SKILL.md`,
+  }),
+});

@@ -1,0 +1,22 @@
+import { type Finding, warning } from "../diagnostic.ts";
+
+/** Each row: a tool, its own target, and the other targets whose agents or skills it loads as well. */
+export const OVERLAPS = [
+  { tool: "Cursor", own: "cursor", reads: ["claude-code", "agent-teams", "codex"], what: "agents" },
+  { tool: "Copilot", own: "copilot", reads: ["claude-code", "agent-teams"], what: "agents" },
+  { tool: "Goose", own: "goose", reads: ["claude-code", "agent-teams"], what: "agents" },
+  { tool: "Windsurf", own: "windsurf", reads: ["claude-code", "agent-teams"], what: "agents" },
+  { tool: "OpenCode", own: "opencode", reads: ["claude-code", "agent-teams"], what: "orchestrator" },
+] as const;
+
+export function overlapFindings(targetNames: readonly string[], at: Finding["at"]): Finding[] {
+  return OVERLAPS.flatMap(({ tool, own, reads, what }) => {
+    const others = reads.filter((name) => targetNames.includes(name));
+    if (!targetNames.includes(own) || others.length === 0) return [];
+    return warning(at, {
+      code: "loaded-twice",
+      message: `${tool} loads the ${what} of ${others.join(" and ")} as well as those of ${own}, so it finds them twice`,
+      help: `Check that ${tool} uses the files of ${own}, which have its own settings, or build only one of these targets here.`,
+    });
+  });
+}
