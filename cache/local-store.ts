@@ -1,0 +1,66 @@
+import { rm, stat, utimes } from "node:fs/promises";
+import contentPath from "cacache/lib/content/path.js";
+import readContent from "cacache/lib/content/read.js";
+import writeContent from "cacache/lib/content/write.js";
+import index from "cacache/lib/entry-index.js";
+import { type Digest, digestOf } from "./digest.ts";
+import { SizeBound, storeFolder } from "./maintenance.ts";
+import type { CacheSettings } from "./settings.ts";
+import type { Store } from "./store.ts";
+
+// cacache appends each version of a record to one file, and parses all of it on every read.
+const LONGEST_HISTORY_BYTES = 4096;
+
+export function openLocalStore(settings: Pick<CacheSettings, "dir" | "maxBytes">): Store {
+  const folder = storeFolder(settings.dir);
+  const bound = new SizeBound(settings);
+
+  async function read(integrity: string): Promise<Buffer | undefined> {
+    const bytes = await readContent(folder, integrity).catch(() => undefined);
+    if (bytes) await markUsed(contentPath(folder, integrity));
+    return bytes;
+  }
+
+  async function write(integrity: string, bytes: Buffer): Promise<boolean> {
+    if (await read(integrity)) return true;
+    if (!bound.makeRoom(bytes.length)) return false;
+    // cacache keeps whatever is already there, even if it is damaged.
+    await rm(contentPath(folder, integrity), { force: true, recursive: true });
+    await writeContent(folder, bytes, { algorithms: ["sha256"] });
+    return true;
+  }
+
+  async function readRecord(key: Digest): Promise<Buffer | undefined> {
+    const entry = await index.find(folder, key);
+    if (!entry) return undefined;
+    await markUsed(index.bucketPath(folder, key));
+    return read(entry.integrity);
+  }
+
+  async function writeRecord(key: Digest, bytes: Buffer): Promise<boolean> {
+    const integrity = integrityOf(digestOf(bytes));
+    if (!(await write(integrity, bytes))) return false;
+    const bucket = index.bucketPath(folder, key);
+    const history = await stat(bucket).catch(() => undefined);
+    if (!history) bound.makeRoom(LONGEST_HISTORY_BYTES);
+    else if (history.size >= LONGEST_HISTORY_BYTES) await rm(bucket, { force: true, recursive: true });
+    return (await index.insert(folder, key, integrity)) !== undefined;
+  }
+
+  return {
+    getBlob: (digest) => read(integrityOf(digest)),
+    putBlob: (digest, bytes) => write(integrityOf(digest), bytes).catch(() => false),
+    getRecord: (key) => readRecord(key).catch(() => undefined),
+    putRecord: (key, bytes) => writeRecord(key, bytes).catch(() => false),
+  };
+}
+
+function integrityOf(digest: Digest): string {
+  return `sha256-${Buffer.from(digest, "hex").toString("base64")}`;
+}
+
+/** Eviction goes by modification time, as many disks keep no access time. */
+async function markUsed(path: string): Promise<void> {
+  const now = new Date();
+  await utimes(path, now, now).catch(() => {});
+}
