@@ -30,6 +30,8 @@ export interface Finding extends Problem {
   readonly route?: readonly string[];
 }
 
+export type Report = (finding: Finding) => void;
+
 /** A problem as users see it. `file` is relative to the root config. */
 export interface Diagnostic extends Position {
   readonly code: string;
@@ -37,6 +39,10 @@ export interface Diagnostic extends Position {
   readonly message: string;
   readonly help: string;
   readonly route?: readonly string[];
+}
+
+export function located<T>(value: T, origin: Origin, ...path: (string | number)[]): { value: T; at: Origin } {
+  return { value, at: within(origin, ...path) };
 }
 
 export function within(origin: Origin, ...path: (string | number)[]): Origin {

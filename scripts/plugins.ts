@@ -26,7 +26,6 @@ export function precompiledValidators(): Plugin {
         verbose: true,
         messages: false,
         strictTypes: false,
-        inlineRefs: false,
         code: { source: true, esm: true },
       });
       const code = standalone(ajv, ajv.compile(JSON.parse(readFileSync(id.slice(0, -extension.length), "utf8"))));

@@ -221,10 +221,13 @@ export interface Config {
   readonly description?: string;
   readonly author?: string;
   readonly targets?: readonly Located[];
-  readonly outDir?: string;
   readonly acceptLoss: AcceptedLosses;
   readonly skills: readonly SkillEntry[];
   readonly state: readonly StateEntry[];
   readonly resources: readonly Resource[];
   readonly team?: TeamSection;
+  /** False when errors in the state or team section would make the flow's own findings misleading. */
+  readonly flowIntact: boolean;
+  /** The local override, if one was applied. */
+  readonly override?: string;
 }

@@ -6,6 +6,7 @@ export interface FileInfo {
   readonly kind: "file";
   readonly digest: string;
   readonly executable: boolean;
+  readonly size: number;
 }
 
 export interface FolderEntry {
@@ -28,7 +29,7 @@ export interface Files {
   /** Follows links. A folder is `missing` here, as a file is for `folder`. */
   file(path: string): FileInfo | Absent;
   folder(path: string): FolderInfo | Absent;
-  /** UTF-8 without a BOM, with LF line endings. Undefined unless `file` finds one. */
+  /** UTF-8 without a BOM, with LF line endings. Undefined unless `file` finds one that is UTF-8. */
   text(path: string): string | undefined;
   /** Where a path leads once every link is followed. Undefined if it dangles or loops. */
   realPath(path: string): string | undefined;

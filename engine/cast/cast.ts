@@ -1,0 +1,93 @@
+import type { AtomicSkill, ComposedSkill, Config, Role, RoleFolder } from "../config/model.ts";
+import { error, keyOf, type Origin, type Report } from "../diagnostic.ts";
+import type { Files } from "../files/files.ts";
+import { resolveSource } from "../sources/resolve.ts";
+
+export interface SkillMember extends AtomicSkill {
+  /** Undefined when the source does not resolve, which is reported. */
+  readonly folder?: string;
+}
+
+export interface RoleMember {
+  readonly kind: "role";
+  /** The role's name, or `<category>-<name>` where that clashes. */
+  readonly name: string;
+  readonly references: readonly string[];
+  readonly role: Omit<Role, "rules">;
+  readonly at: Origin;
+}
+
+/** Everything that has a name in the config's one namespace. */
+export type Member = SkillMember | ComposedSkill | RoleMember;
+
+type RoleReader = (category: string, file: string) => Omit<Role, "rules">;
+
+/** Resolves every source and gives each role its name. */
+export function castOf(config: Config, files: Files, readRole: RoleReader, report: Report): Member[] {
+  const members: Member[] = [];
+  const roles: Omit<Role, "rules">[] = [];
+  for (const skill of config.skills) {
+    if (skill.kind === "composed") {
+      members.push(skill);
+      continue;
+    }
+    const resolved = resolveSource(files, skill.source, skill.at.file, skill.kind === "roles" ? "roles" : "skill");
+    if ("problem" in resolved) report(error(skill.at, resolved.problem));
+    const folder = "path" in resolved ? resolved.path : undefined;
+    if (skill.kind === "atomic") members.push({ ...skill, folder });
+    else if (folder) roles.push(...roleFilesIn(files, folder, skill, report).map((file) => readRole(skill.name, file)));
+  }
+  return [...members, ...nameRoles(roles, members, report)];
+}
+
+function roleFilesIn(files: Files, folder: string, { at }: RoleFolder, report: Report): string[] {
+  const listing = files.folder(folder);
+  const names = (listing.kind === "folder" ? listing.entries : [])
+    .filter(({ name, type }) => type !== "folder" && /^[^.].*\.ya?ml$/i.test(name))
+    .map(({ name }) => name)
+    .sort((a, b) => Number(a.toLowerCase() > b.toLowerCase()) - Number(a.toLowerCase() < b.toLowerCase()));
+  if (names.length === 0) {
+    const message = listing.kind === "folder" ? `${folder} has no role files` : `There is no readable folder ${folder}`;
+    report(error(at, { code: "missing-roles", message, help: "Name the folder that holds one *.yaml file per role." }));
+  }
+  return names.map((name) => `${folder}/${name}`);
+}
+
+function nameRoles(roles: readonly Omit<Role, "rules">[], skills: readonly Member[], report: Report): RoleMember[] {
+  if (roles.length === 0) return [];
+  const uses = new Map<string, number>();
+  for (const { name } of [...skills, ...roles]) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const taken = new Map(skills.map(({ name, at }) => [name, at.file]));
+  return roles.flatMap((role) => {
+    const qualified = `${role.category}/${role.name}`;
+    const unique = uses.get(role.name) === 1;
+    const name = unique ? role.name : `${role.category}-${role.name}`;
+    const at = { file: role.file, path: ["name"] };
+    const rival = taken.get(name);
+    if (rival !== undefined || name.length > 64) {
+      const fault = rival === undefined ? "is over 64 characters" : `is also defined in ${rival}`;
+      const message = `The role ${qualified} becomes the agent "${name}", which ${fault}`;
+      report(error(keyOf(at), { code: "duplicate-name", message, help: "Rename the role." }));
+      return [];
+    }
+    taken.set(name, role.file);
+    return [{ kind: "role", name, references: unique ? [name, qualified] : [qualified, name], role, at }];
+  });
+}
+
+const indexes = new WeakMap<readonly Member[], Map<string, Member>>();
+
+/** Members by every name that refers to them. */
+export function indexOf(cast: readonly Member[]): ReadonlyMap<string, Member> {
+  let index = indexes.get(cast);
+  if (!index) {
+    index = new Map();
+    for (const member of cast) for (const reference of referencesOf(member)) index.set(reference, member);
+    indexes.set(cast, index);
+  }
+  return index;
+}
+
+export function referencesOf(member: Member): readonly string[] {
+  return member.kind === "role" ? member.references : [member.name];
+}

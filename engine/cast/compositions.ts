@@ -1,0 +1,73 @@
+import type { ComposedSkill } from "../config/model.ts";
+import { error, keyOf, type Report, within } from "../diagnostic.ts";
+import { limits } from "../limits.ts";
+import { suggest } from "../spelling.ts";
+import { indexOf, type Member, type RoleMember, type SkillMember } from "./cast.ts";
+
+const MOST_SUGGESTIONS = 50;
+
+/** Reports unknown parts, cycles and excessive depth, in one visit of each composition. */
+export function checkCompositions(cast: readonly Member[], report: Report): void {
+  const index = indexOf(cast);
+  const depths = new Map<ComposedSkill, number>();
+  const trail: ComposedSkill[] = [];
+  let unknown = 0;
+  let tooDeep = false;
+
+  const helpFor = (reference: string) => {
+    const qualified = [...index.keys()].filter((name) => name.endsWith(`/${reference}`));
+    return qualified.length > 0
+      ? `Name its category too: ${qualified.join(" or ")}.`
+      : suggest(reference, index.keys());
+  };
+  const depthOf = (skill: ComposedSkill): number => {
+    const known = depths.get(skill);
+    if (known !== undefined) return known;
+    if (trail.length > limits.compositionDepth) return 1;
+    trail.push(skill);
+    let depth = 1;
+    for (const [position, reference] of skill.compose.entries()) {
+      const part = index.get(reference);
+      if (part && part.kind !== "composed") continue;
+      const at = within(skill.at, "compose", position);
+      if (!part) {
+        const help = (unknown++ < MOST_SUGGESTIONS && helpFor(reference)) || "Declare it under `skills`.";
+        report(
+          error(at, {
+            code: "unknown-skill",
+            message: `"${skill.name}" composes "${reference}", which is not a skill`,
+            help,
+          }),
+        );
+      } else if (trail.includes(part)) {
+        const cycle = [...trail.slice(trail.indexOf(part)), part].map(({ name }) => name).join(" → ");
+        const help = "Move what they share into a skill that composes neither.";
+        report(error(at, { code: "compose-cycle", message: `"${part.name}" is composed of itself: ${cycle}`, help }));
+      } else depth = Math.max(depth, 1 + depthOf(part));
+    }
+    trail.pop();
+    depths.set(skill, depth);
+    if (depth > limits.compositionDepth && !tooDeep) {
+      tooDeep = true;
+      const message = `"${skill.name}" nests compositions over ${limits.compositionDepth} levels deep`;
+      report(error(keyOf(skill.at), { code: "too-large", message, help: "Flatten the chain." }));
+    }
+    return depth;
+  };
+  for (const member of cast) if (member.kind === "composed") depthOf(member);
+}
+
+/** The skills and roles that make up a member, depth first. One that is reached twice keeps its first place. */
+export function leavesOf(cast: readonly Member[], root: Member): (SkillMember | RoleMember)[] {
+  const index = indexOf(cast);
+  const seen = new Set<Member>();
+  const leaves: (SkillMember | RoleMember)[] = [];
+  const visit = (member: Member | undefined, depth: number) => {
+    if (!member || seen.has(member) || depth > limits.compositionDepth) return;
+    seen.add(member);
+    if (member.kind !== "composed") leaves.push(member);
+    else for (const reference of member.compose) visit(index.get(reference), depth + 1);
+  };
+  visit(root, 0);
+  return leaves;
+}

@@ -1,0 +1,81 @@
+import { error, type Finding, type Origin, type Position, type Report, startOf } from "../diagnostic.ts";
+import type { Files } from "../files/files.ts";
+import { readText } from "../files/read-text.ts";
+import { limits } from "../limits.ts";
+import { isSkillfoldFile } from "./names.ts";
+import { parseYaml } from "./parse-yaml.ts";
+import type { RawComposed, RawConfig } from "./raw.ts";
+import validate from "./schema.json?validator";
+import { schemaFindings } from "./schema-findings.ts";
+
+export interface ConfigFile {
+  readonly file: string;
+  /** Valid throughout: what failed the schema has been taken out, or has a stand-in. */
+  readonly raw: RawConfig;
+  readonly flowIntact: boolean;
+}
+
+type Loose = Record<string, unknown>;
+
+const STAND_IN: RawComposed = { compose: [], description: "Invalid." };
+
+/** Reads and checks one file. Undefined when too little of it is usable to look for further errors. */
+export function readConfigFile(
+  files: Files,
+  file: string,
+  referredAt: Origin | Position,
+  report: Report,
+): ConfigFile | undefined {
+  const read = readText(files, file, limits.configBytes);
+  if ("problem" in read) return void report(error(referredAt, read.problem));
+  const parsed = parseYaml(read.text, file);
+  if (parsed.value === undefined) return void parsed.findings.forEach(report);
+  const value = (parsed.value ?? {}) as Loose;
+  if (isSkillfold2(file, value)) return void report(skillfold2(file));
+
+  const findings = schemaFindings(validate, value, file);
+  findings.forEach(report);
+  let usable = true;
+  let flowIntact = true;
+  for (const { at, code } of findings) {
+    const [section, group, name] = at.path.map(String);
+    if (section === "skills" && name !== undefined) {
+      if (code !== "unknown-key" && code !== "invalid-name") replaceSkill(value.skills as Loose, group as string, name);
+      continue;
+    }
+    if (section === undefined || section === "skills" || section === "imports" || section === "format") usable = false;
+    else if (code === "unknown-key" && group === undefined) {
+      // A misspelled section hides its names, which would all be reported as unknown.
+      const hidesNames = typeof value[section] === "object";
+      flowIntact &&= !hidesNames;
+      usable &&= !hidesNames || value.skills !== undefined;
+    } else if (section === "state" || section === "team" || section === "resources") flowIntact = false;
+  }
+  if (!usable) return undefined;
+  for (const { at } of findings) if (at.path[0] !== "skills") delete value[String(at.path[0])];
+  return { file, raw: value as RawConfig, flowIntact };
+}
+
+/** Keeps the name known, so that its uses are not reported as well. */
+function replaceSkill(skills: Loose, group: string, name: string): void {
+  delete (skills[group] as Loose)[name];
+  skills.composed = { ...(skills.composed as Loose), [name]: STAND_IN };
+}
+
+function isSkillfold2(file: string, value: Loose): boolean {
+  if (!isSkillfoldFile(file) || value.name !== undefined) return false;
+  const skills = Object.keys(value.skills ?? {});
+  return (
+    "compose" in Object(value) ||
+    "rules" in Object(value) ||
+    skills.some((key) => key !== "atomic" && key !== "composed")
+  );
+}
+
+function skillfold2(file: string): Finding {
+  return error(startOf(file), {
+    code: "skillfold-2-manifest",
+    message: `${file} is a skillfold 2 manifest, not a team config`,
+    help: "Run `skillkiln adopt` to convert it.",
+  });
+}

@@ -1,0 +1,23 @@
+/** In order of preference. */
+export const CONFIG_NAMES = ["skillkiln.yaml", "skillkiln.yml", "skillfold.yaml", "skillfold.yml"] as const;
+export const LOCKFILE_NAME = "skillkiln.lock";
+
+export function overrideFileOf(config: string): string {
+  return config.replace(/(\.[^./]+)?$/, ".local$1");
+}
+
+export function isSkillfoldFile(config: string): boolean {
+  return /(^|\/)skillfold\.ya?ml$/i.test(config);
+}
+
+/** Any text as a name that every tool accepts, or "" if nothing of it is usable. */
+export function slugOf(text: string, maxLength = 64): string {
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-/, "")
+    .slice(0, maxLength)
+    .replace(/-$/, "");
+}

@@ -1,0 +1,51 @@
+// js-yaml reads values five times faster than `yaml`, which is loaded only to place a finding (locate.ts).
+import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { error, type Finding, startOf } from "../diagnostic.ts";
+import { limits } from "../limits.ts";
+
+const schema = CORE_SCHEMA.withTags(mergeTag);
+
+const HELP: readonly (readonly [RegExp, string])[] = [
+  [/tab/, "Indent with spaces, not tabs."],
+  [/duplicate/, "Remove or rename one of the two."],
+  [/alias/, "Define the anchor first, or quote text that starts with *."],
+  [/maxDepth/, `Nest at most ${limits.yamlDepth} levels deep.`],
+  [/./, 'Check the indentation, and quote text that has ": " or " #" in it or starts with a symbol such as ! or @.'],
+];
+
+/** The file's one YAML document. `value` is undefined when there are findings. */
+export function parseYaml(text: string, file: string): { value: unknown; findings: Finding[] } {
+  const failure = (code: string, message: string, help: string, at = startOf(file)) => ({
+    value: undefined,
+    findings: [error(at, { code, message, help })],
+  });
+  let documents: unknown[];
+  try {
+    documents = loadAll(text, { schema, maxDepth: limits.yamlDepth }).filter((document) => document !== null);
+  } catch (cause) {
+    if (!(cause instanceof YAMLException)) throw cause;
+    const at = { file, line: (cause.mark?.line ?? 0) + 1, column: (cause.mark?.column ?? 0) + 1 };
+    const help = HELP.find(([pattern]) => pattern.test(cause.reason))?.[1] ?? "";
+    return failure("yaml-syntax", `Invalid YAML: ${cause.reason}`, help, at);
+  }
+  if (documents.length > 1) {
+    return failure("yaml-syntax", "The file holds several YAML documents", "Remove the --- line between them.");
+  }
+  const value = documents[0] ?? null;
+  if (text.includes("*") && !fitsWrittenOut(value, limits.yamlAliasValues + text.length)) {
+    const message = `YAML aliases here refer to themselves, or expand to over ${limits.yamlAliasValues} values`;
+    return failure("too-large", message, "Use fewer nested aliases.");
+  }
+  return { value, findings: [] };
+}
+
+/** Aliases share objects, so a small file can stand for an endless or enormous value. */
+function fitsWrittenOut(root: unknown, budget: number): boolean {
+  let left = budget;
+  const fits = (value: unknown, depth: number): boolean => {
+    left -= typeof value === "string" ? 1 + (value.length >> 4) : 1;
+    if (left < 0 || depth > limits.yamlDepth) return false;
+    return typeof value !== "object" || value === null || Object.values(value).every((item) => fits(item, depth + 1));
+  };
+  return fits(root, 0);
+}

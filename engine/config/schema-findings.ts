@@ -1,0 +1,103 @@
+import type { ErrorObject } from "ajv";
+import { error, type Finding, keyOf, type Origin, within } from "../diagnostic.ts";
+import { suggest } from "../spelling.ts";
+
+export type SchemaFinding = Finding & { readonly at: Origin };
+type Validator = ((value: unknown) => boolean) & { errors?: ErrorObject[] | null };
+
+const TYPE_WORDS: Readonly<Record<string, string>> = {
+  object: "a map",
+  array: "a list",
+  string: "text",
+  integer: "a whole number",
+  number: "a number",
+  boolean: "true or false",
+  null: "empty",
+};
+
+const MISPLACED = new Map([
+  ["then", "Put `then` beside the step's label, not inside its body."],
+  ["graph", "Write the steps under `team.flow`."],
+  ["flow", "Write the steps under `team.flow`."],
+  ["orchestrator", "Name it under `team.orchestrator`."],
+]);
+
+/** Runs a precompiled ajv validator and words its errors for people. */
+export function schemaFindings(validate: Validator, value: unknown, file: string): SchemaFinding[] {
+  if (validate(value)) return [];
+  // These two only repeat an error that one of their subschemas has reported.
+  const errors = (validate.errors ?? []).filter(({ keyword }) => keyword !== "if" && keyword !== "propertyNames");
+  const misspelled = new Set(
+    errors
+      .filter(({ keyword }) => keyword === "additionalProperties")
+      .map((each) => each.instancePath + suggest(each.params.additionalProperty, knownKeys(each))),
+  );
+  return errors
+    .filter(({ instancePath, params }) => !misspelled.has(`${instancePath}Did you mean "${params.missingProperty}"?`))
+    .map((each) => describe(each, { file, path: pathOf(each.instancePath) }) as SchemaFinding);
+}
+
+function pathOf(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+function knownKeys({ parentSchema }: ErrorObject): string[] {
+  return Object.keys(parentSchema?.properties ?? {}).filter((key) => key !== "$schema");
+}
+
+function describe(failure: ErrorObject, at: Origin): Finding {
+  const { keyword, params, data, parentSchema, propertyName } = failure;
+  const subject = at.path.length === 0 ? "The file" : `\`${at.path.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]")}\``;
+  const invalid = (demand: string, help: string = parentSchema?.description ?? `It must ${demand}.`) =>
+    error(at, { code: "invalid-value", message: `${subject} must ${demand}`, help });
+
+  if (propertyName !== undefined) {
+    const message = `"${propertyName}" is not a valid name`;
+    return error(keyOf(within(at, propertyName)), {
+      code: "invalid-name",
+      message,
+      help: `Use ${parentSchema?.title}.`,
+    });
+  }
+  switch (keyword) {
+    case "additionalProperties": {
+      const key: string = params.additionalProperty;
+      const help =
+        MISPLACED.get(key) ?? suggest(key, knownKeys(failure)) ?? "Remove it, or start it with x- to keep it.";
+      return error(keyOf(within(at, key)), { code: "unknown-key", message: `Unknown key "${key}"`, help });
+    }
+    case "required": {
+      const key: string = params.missingProperty;
+      const help = `Add \`${key}\`. ${parentSchema?.properties?.[key]?.description ?? ""}`.trim();
+      return error(keyOf(at), { code: "missing-key", message: `${subject} needs \`${key}\``, help });
+    }
+    case "type": {
+      const expected: string[] = [params.type].flat();
+      const found = data === null ? "null" : Array.isArray(data) ? "array" : typeof data;
+      const words = expected.map((type) => TYPE_WORDS[type]).join(" or ");
+      const scalar = found === "number" || found === "boolean";
+      const help =
+        scalar && expected.includes("string")
+          ? "Put it in quotes."
+          : found === "string" && expected.includes("array")
+            ? `Write it as a list: [${String(data)}]`
+            : undefined;
+      return invalid(`be ${words}, but is ${TYPE_WORDS[found]}`, help);
+    }
+    case "enum": {
+      const allowed: string[] = params.allowedValues.map(String);
+      return invalid(`be one of ${allowed.join(", ")}`, suggest(String(data), allowed));
+    }
+    case "const":
+      return invalid(`be ${params.allowedValue}`, "A config in a newer format needs a newer Skillkiln.");
+    case "minimum":
+      return invalid(`be at least ${params.limit}`);
+    case "maxLength":
+      return invalid(`have at most ${params.limit} characters`);
+    default:
+      return invalid("not be empty");
+  }
+}
