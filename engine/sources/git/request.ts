@@ -29,3 +29,9 @@ export function treeRoot(repository: string, commit: string): string {
 export function treeRootOf(path: string): string | undefined {
   return TREE_ROOT.exec(path)?.[0];
 }
+
+/** Where in a repository a request's content is. */
+export interface Place {
+  readonly commit: string;
+  readonly path: string;
+}

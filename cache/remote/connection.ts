@@ -1,0 +1,113 @@
+// node:http, as fetch takes several times as long to load.
+import type { Agent, IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import type { Endpoint, Method } from "./endpoint.ts";
+import { RemoteFault } from "./fault.ts";
+
+export interface Reply {
+  readonly status: number;
+  /** Absent when it was larger than allowed. */
+  readonly body?: Buffer;
+}
+
+const TICK_MS = 25;
+const MOST_SOCKETS = 16;
+
+/** The requests of one build, which share one allowance of time. */
+export class Connection {
+  readonly #waitMs: number;
+  readonly #abort = new AbortController();
+  readonly #open = new Set<() => void>();
+  #agent: Agent | undefined;
+  #waitedMs = 0;
+  #pending = 0;
+  #stopClock = () => {};
+
+  constructor(waitMs: number) {
+    this.#waitMs = waitMs;
+  }
+
+  get isClosed(): boolean {
+    return this.#abort.signal.aborted;
+  }
+
+  async send(endpoint: Endpoint, method: Method, object: string, maxBytes: number, body?: Buffer): Promise<Reply> {
+    if (this.#pending++ === 0) this.#startClock();
+    try {
+      const { url, headers } = endpoint.address(method, object, body);
+      const sized = body && { "content-type": "application/octet-stream", "content-length": body.length };
+      const response = await this.#request(url, method, { ...headers, ...sized }, body);
+      return { status: response.statusCode ?? 0, ...(await bodyOf(response, maxBytes)) };
+    } catch (error) {
+      throw this.isClosed ? this.#abort.signal.reason : error;
+    } finally {
+      if (--this.#pending === 0) this.#stopClock();
+    }
+  }
+
+  close(reason?: RemoteFault): void {
+    this.#abort.abort(reason);
+    for (const giveUp of this.#open) giveUp();
+    this.#agent?.destroy();
+  }
+
+  async #request(url: URL, method: Method, headers: OutgoingHttpHeaders, body?: Buffer): Promise<IncomingMessage> {
+    const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+    const { signal } = this.#abort;
+    signal.throwIfAborted();
+    const agent = (this.#agent ??= new client.Agent({ keepAlive: true, maxSockets: MOST_SOCKETS }));
+    return new Promise((resolve, reject) => {
+      const request = client.request(url, { method, headers, agent }, resolve);
+      let isAnswered = false;
+      request.on("response", () => (isAnswered = true));
+      const giveUp = () => {
+        reject(signal.reason);
+        request.destroy();
+      };
+      this.#open.add(giveUp);
+      request.on("close", () => this.#open.delete(giveUp));
+      request.on("error", (error: NodeJS.ErrnoException) => {
+        // The server may close an idle connection just as it is used again.
+        if (request.reusedSocket && !isAnswered && error.code === "ECONNRESET")
+          this.#request(url, method, headers, body).then(resolve, reject);
+        else reject(error);
+      });
+      request.end(body);
+    });
+  }
+
+  /** Counts the time in which any request is open. A late tick means that the build was busy, not waiting. */
+  #startClock(): void {
+    let last = performance.now();
+    const charge = () => {
+      const now = performance.now();
+      this.#waitedMs += Math.min(now - last, 4 * TICK_MS);
+      last = now;
+    };
+    const timer = setInterval(() => {
+      charge();
+      if (this.#waitedMs < this.#waitMs) return;
+      this.close(
+        new RemoteFault(`it took more than ${this.#waitMs / 1000} s. SKILLKILN_REMOTE_CACHE_TIMEOUT allows more`),
+      );
+    }, TICK_MS);
+    this.#stopClock = () => {
+      charge();
+      clearInterval(timer);
+    };
+  }
+}
+
+async function bodyOf(response: IncomingMessage, maxBytes: number): Promise<{ body?: Buffer }> {
+  if (Number(response.headers["content-length"]) > maxBytes) {
+    response.destroy();
+    return {};
+  }
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > maxBytes) return {};
+    chunks.push(chunk);
+  }
+  return { body: Buffer.concat(chunks) };
+}
