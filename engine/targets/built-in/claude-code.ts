@@ -1,9 +1,10 @@
 import type { Delegation } from "../../plan/delegation.ts";
-import { defineTarget, type Format } from "../kit/define-target.ts";
+import { defineTarget } from "../kit/define-target.ts";
+import type { Format } from "../kit/format.ts";
 import type { Losses } from "../kit/losses.ts";
 import { modelFor } from "../kit/models.ts";
 import { guardedSkill } from "../kit/skills.ts";
-import { toolPolicy } from "../kit/tool-policy.ts";
+import { restrictedBy, toolPolicy } from "../kit/tool-policy.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { TargetAgent } from "../target.ts";
 
@@ -60,7 +61,12 @@ export const claudeAgent = {
     "frontmatter",
     "delegation",
   ],
-  carriers: { model: "model" },
+  carriers: {
+    ...restrictedBy("tools"),
+    disallowedTools: "disallowedTools",
+    permissionMode: "permissionMode",
+    model: "model",
+  },
   fields: claudeFields,
 } satisfies Format;
 

@@ -65,6 +65,8 @@ export function isRestriction(setting: Setting, { settings }: TargetAgent): bool
 /** Collects what one target cannot express of one agent. */
 export class Losses {
   readonly findings: Finding[] = [];
+  /** What `acceptLoss` would have to name. */
+  readonly reported = new Set<Setting>();
   readonly #agent: TargetAgent;
   readonly #target: { readonly name: string; readonly instructionsOnly?: boolean };
   readonly #context: TargetContext;
@@ -94,7 +96,7 @@ export class Losses {
 
   /** The setting holds, but leaves the agent with less than it was given. */
   narrow(setting: Setting, reason: string): void {
-    const message = `${this.#target.name} narrows the tools of "${this.#agent.name}" beyond its ${setting}: ${reason}`;
+    const message = `${this.#target.name} gives "${this.#agent.name}" fewer tools than it asks for: ${reason}`;
     this.#report(warning, "lost-setting", setting, message);
   }
 
@@ -112,6 +114,7 @@ export class Losses {
       (losses) => losses && Object.hasOwn(losses, name) && losses[name]?.includes(setting),
     );
     if (accepted || this.#replaced(setting)) return;
+    this.reported.add(setting);
     const override = setting === "model" ? `Name this tool's model in \`overrides: { ${name}: { model: … } }\`. ` : "";
     const help = `${override}To accept the loss, add \`acceptLoss: { ${name}: [${setting}] }\` to this agent or to the top of the config.`;
     this.findings.push(report(keyOf(setting in INHERITED ? at : within(at, setting)), { code, message, help }));

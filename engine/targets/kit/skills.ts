@@ -1,5 +1,5 @@
 import type { TargetAgent } from "../target.ts";
-import type { Format } from "./define-target.ts";
+import type { Format } from "./format.ts";
 import type { Fields } from "./yaml.ts";
 
 export function standardFields({ terms }: TargetAgent): Fields {

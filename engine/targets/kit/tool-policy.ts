@@ -1,6 +1,6 @@
 // What an agent may use, in Claude Code's tool names, once all its restrictions are combined.
 import type { TargetAgent } from "../target.ts";
-import type { Losses } from "./losses.ts";
+import type { Losses, Setting } from "./losses.ts";
 
 export interface ToolPolicy {
   /** Undefined where everything is allowed that is not denied. */
@@ -10,12 +10,51 @@ export interface ToolPolicy {
 
 const READERS = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
 // A shell is among them because any command can write.
-const WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit", "Bash", "PowerShell", "Monitor"];
+const WRITERS = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell", "Monitor"];
 
-/** `Bash(git *)` is the tool `Bash` with the scope `git *`. `Task` is the former name of `Agent`. */
+/** The settings that a list of tools can carry. */
+export const TOOL_SETTINGS: readonly Setting[] = ["tools", "disallowedTools", "access", "delegation"];
+
+/** For a format's `carriers`, where one key carries every restriction. */
+export function restrictedBy(key: string) {
+  return { tools: key, disallowedTools: key, access: key, permissionMode: key };
+}
+
+const FORMER_NAMES = new Map([
+  ["Task", "Agent"],
+  ["MultiEdit", "Edit"],
+  ["LS", "Glob"],
+]);
+
+/** A list of tools as frontmatter has it: a list, or text with commas between the entries. */
+export function toolList(value: unknown): string[] | undefined {
+  if (typeof value === "string")
+    return (value.match(/(?:\([^)]*\)|[^,])+/g) ?? []).map((entry) => entry.trim()).filter(Boolean);
+  return Array.isArray(value) && value.every((entry) => typeof entry === "string") ? value : undefined;
+}
+
+/** A restriction is one wherever it is written, so those in the free-form `frontmatter` count for every target. */
+export function withFrontmatterRestrictions(agent: TargetAgent): TargetAgent {
+  const { frontmatter, ...named } = agent.settings;
+  if (!frontmatter) return agent;
+  const rest = { ...frontmatter };
+  for (const key of ["tools", "disallowedTools"] as const) {
+    const list = toolList(rest[key]);
+    if (!list) continue;
+    named[key] ??= list;
+    delete rest[key];
+  }
+  if (rest.permissionMode === "plan") {
+    named.permissionMode ??= "plan";
+    delete rest.permissionMode;
+  }
+  return { ...agent, settings: { ...named, frontmatter: rest } };
+}
+
+/** `Bash(git *)` is the tool `Bash` with the scope `git *`. */
 export function parseTool(entry: string): { tool: string; scope?: string } {
   const [, tool = entry, scope] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
-  return { tool: tool === "Task" ? "Agent" : tool, scope };
+  return { tool: FORMER_NAMES.get(tool) ?? tool, scope };
 }
 
 export function mayUse({ settings }: TargetAgent, tool: string): boolean {
@@ -38,11 +77,13 @@ export function toolPolicy(agent: TargetAgent, losses: Losses, hasPlanMode = fal
     if (writers.length > 0)
       losses.narrow("tools", `its ${readOnly} makes it read-only, and ${writers.join(", ")} can write`);
     allow = allow?.filter((entry) => !writers.includes(entry)) ?? [
-      ...READERS.filter((tool) => !disallowedTools.includes(tool)),
+      ...READERS,
       ...(agent.orchestrates ? ["Agent"] : []),
       ...Object.keys(mcpServers).map((server) => `mcp__${server}`),
     ];
   }
+  // Some loaders read only the allow-list.
+  if (disallowedTools.length > 0) allow = allow?.filter((entry) => !disallowedTools.includes(entry));
   if (!agent.leaf) return { allow, deny: disallowedTools };
   if (allow) return { allow: allow.filter((entry) => parseTool(entry).tool !== "Agent"), deny: disallowedTools };
   return { deny: [...new Set([...disallowedTools, "Agent"])] };

@@ -1,0 +1,76 @@
+// Our parts of a text file, such as AGENTS.md, each between two comment lines.
+import type { SharedFormat } from "../shared-format.ts";
+import { applyEdits, dissect, type Edit } from "./text.ts";
+
+const MARKER = /(?<=^|\n)<!-- skillkiln:(begin|end) (\S+) -->[ \t]*(?=\r?\n|$)/g;
+// A line of a part that looks like a marker gains a backslash, and loses it again when it is read.
+const LOOKALIKE = /(?<=^|\n)(?=\\*<!-- skillkiln:)/g;
+const ESCAPED = /(?<=^|\n)\\(?=\\*<!-- skillkiln:)/g;
+
+interface Block {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+function blocksIn(text: string): Map<string, Block> {
+  const blocks = new Map<string, Block>();
+  let open: RegExpExecArray | undefined;
+  const unreadable = (marker: RegExpExecArray, fault: string) =>
+    new Error(`line ${text.slice(0, marker.index).split("\n").length} has "${marker[0].trim()}" ${fault}`);
+  for (const marker of text.matchAll(MARKER)) {
+    const [line, edge, id = ""] = marker;
+    if (!open) {
+      if (edge === "end") throw unreadable(marker, "without its begin line");
+      if (blocks.has(id)) throw unreadable(marker, "for the second time");
+      open = marker;
+      continue;
+    }
+    if (edge !== "end" || id !== open[2]) break;
+    const inner = text.slice(open.index + open[0].length, marker.index).replaceAll("\r\n", "\n");
+    blocks.set(id, {
+      start: open.index,
+      end: marker.index + line.length,
+      text: inner.slice(1, -1).replace(ESCAPED, ""),
+    });
+    open = undefined;
+  }
+  if (open) throw unreadable(open, "without its end line");
+  return blocks;
+}
+
+export const block: SharedFormat = {
+  read: (file) => new Map([...blocksIn(dissect(file).text)].map(([id, { text }]) => [id, text])),
+
+  write(file, parts) {
+    const { bom, text, newline } = dissect(file ?? "");
+    const render = (id: string, part: string) =>
+      `<!-- skillkiln:begin ${id} -->\n${part.replace(LOOKALIKE, "\\")}\n<!-- skillkiln:end ${id} -->`.replace(
+        /\r?\n/g,
+        newline,
+      );
+    const blocks = blocksIn(text);
+    let result = text;
+    // From the last to the first, so that an edit moves no block that is still to come.
+    for (const [id, found] of [...blocks].reverse()) {
+      const part = parts.get(id);
+      if (!parts.has(id) || part === found.text) continue;
+      result = applyEdits(result, [part === undefined ? removal(result, found) : { ...found, text: render(id, part) }]);
+    }
+    for (const [id, part] of parts) {
+      if (part === undefined || blocks.has(id)) continue;
+      // A file that lacks its last newline keeps lacking it, so that removing the block restores it exactly.
+      if (result === "") result = render(id, part) + newline;
+      else
+        result += result.endsWith("\n") ? newline + render(id, part) + newline : newline + newline + render(id, part);
+    }
+    return result === "" ? undefined : bom + result;
+  },
+};
+
+/** Removes a block with the blank line that set it apart. */
+function removal(text: string, { start, end }: Block): Edit {
+  const before = /(?:\r?\n){1,2}$/.exec(text.slice(Math.max(0, start - 4), start))?.[0] ?? "";
+  const after = /^(?:\r?\n){1,2}/.exec(text.slice(end, end + 4))?.[0] ?? "";
+  return before ? { start: start - before.length, end, text: "" } : { start, end: end + after.length, text: "" };
+}

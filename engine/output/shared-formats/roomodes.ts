@@ -1,0 +1,141 @@
+// Roo Code's .roomodes, in YAML or JSON. A part is one mode as compact JSON, and its id is the mode's slug.
+import { isMap, isNode, isScalar, isSeq, type ParsedNode, parseDocument, stringify, type YAMLSeq } from "yaml";
+import type { SharedFormat } from "../shared-format.ts";
+import { applyEdits, dissect, type Edit } from "./text.ts";
+
+const KEY = "customModes";
+
+interface Mode {
+  readonly slug?: string;
+  readonly json: string;
+  readonly node: ParsedNode;
+}
+
+function parse(text: string) {
+  const document = parseDocument(text, { keepSourceTokens: true });
+  const [fault] = document.errors;
+  if (fault) throw new Error(`it is neither YAML nor JSON: ${fault.message.split(":\n")[0]}`);
+  const root = document.contents;
+  const list: unknown = isMap(root) ? root.get(KEY, true) : undefined;
+  const absent = list === undefined || (isScalar(list) && list.value === null);
+  if ((root && !isMap(root)) || !(absent || isSeq(list))) throw new Error(`it must hold a list named ${KEY}`);
+  const modes = (isSeq(list) ? (list.items as ParsedNode[]) : []).map((node): Mode => {
+    // Roo Code adds `source` whenever it saves the file, which is no edit of the user's.
+    const { source: _, ...mode } = Object(node.toJS(document)) as Record<string, unknown>;
+    return { slug: typeof mode.slug === "string" ? mode.slug : undefined, json: JSON.stringify(mode), node };
+  });
+  return { root, list, modes };
+}
+
+function read(file: string): Map<string, string> {
+  const parts = new Map<string, string>();
+  for (const { slug, json } of parse(dissect(file).text).modes) {
+    if (slug === undefined) continue;
+    if (parts.has(slug)) throw new Error(`it has two modes with the slug "${slug}"`);
+    parts.set(slug, json);
+  }
+  return parts;
+}
+
+/** The text with a list of modes to add to: in place of an empty one, or after the other keys. */
+function withList(text: string, newline: string): { text: string; at?: number } {
+  const { root, list } = parse(text);
+  const inFlow = isMap(root) && root.flow;
+  if (isSeq(list) && (inFlow || list.items.length > 0)) return { text };
+  if (isNode(list) && list.range) {
+    const [start, end] = list.range;
+    if (inFlow) return { text: `${text.slice(0, start)}[]${text.slice(end)}` };
+    const head = text.slice(0, start).trimEnd();
+    const [, comment = "", rest = ""] = /^([^\r\n]*)(?:\r?\n)?([^]*)$/.exec(text.slice(end)) ?? [];
+    const line = `${head}${comment.replace(/^#/, " #")}${newline}`;
+    return { text: line + rest, at: line.length };
+  }
+  if (inFlow) {
+    const open = root.range[0] + 1;
+    return { text: `${text.slice(0, open)}"${KEY}": []${root.items.length > 0 ? "," : ""}${text.slice(open)}` };
+  }
+  const whole = `${text}${text === "" || text.endsWith("\n") ? "" : newline}${KEY}:${newline}`;
+  return { text: whole, at: whole.length };
+}
+
+function blockItem(json: string, indent: string, newline: string): string {
+  const mode: unknown = JSON.parse(json);
+  // A block scalar that ends in blank lines would take in those after it, and one with controls is not read back.
+  const unsafe = /(?:\\[nt]|[ "])\\n"|\\n(?: |\\t)+"|\\[rubf]|[\x7f-\x9f\u2028\u2029\ufeff]/.test(json);
+  const yaml = unsafe ? `- ${json}\n` : stringify([mode], { lineWidth: 0, blockQuote: "literal", version: "1.1" });
+  return yaml.replace(/([^\n]*)\n/g, (_, line: string) => (line === "" ? "" : indent + line) + newline);
+}
+
+function blockEdits(text: string, list: YAMLSeq, modes: Mode[], changes: Changes, newline: string): Edit[] {
+  const items = list.srcToken?.type === "block-seq" ? list.srcToken.items : [];
+  const dashes = items.flatMap(({ start }) => start.filter(({ type }) => type === "seq-item-ind"));
+  const indent = " ".repeat(dashes[0]?.indent ?? 0);
+  const lineEnd = ({ node }: Mode) => text.indexOf("\n", node.range[1] - 1) + 1 || text.length;
+  const edits = modes.flatMap((mode, index) => {
+    if (!changes.changed.has(mode)) return [];
+    const json = changes.changed.get(mode);
+    const start = text.lastIndexOf("\n", dashes[index]?.offset) + 1;
+    return { start, end: lineEnd(mode), text: json === undefined ? "" : blockItem(json, indent, newline) };
+  });
+  const last = modes.at(-1);
+  if (!last || changes.added.length === 0) return edits;
+  const end = lineEnd(last);
+  const lead = text[end - 1] === "\n" || changes.changed.has(last) ? "" : newline;
+  return [
+    ...edits,
+    { start: end, end, text: lead + changes.added.map((json) => blockItem(json, indent, newline)).join("") },
+  ];
+}
+
+/** Rewrites the inside of `[ ]`. The other modes keep their text, and what stands before each of them. */
+function flowEdits(text: string, list: YAMLSeq, modes: Mode[], changes: Changes, newline: string): Edit[] {
+  const start = (list.range?.[0] ?? 0) + 1;
+  const indent = `${newline}    `;
+  const render = (json: string) => JSON.stringify(JSON.parse(json), undefined, 2).replaceAll("\n", indent);
+  let end = start;
+  const items = modes.flatMap((mode) => {
+    const [from, to] = mode.node.range;
+    const lead = text.slice(end, from).replace(/^((?:\s|#.*)*),/, "$1");
+    end = to;
+    if (!changes.changed.has(mode)) return lead + text.slice(from, to);
+    const json = changes.changed.get(mode);
+    return json === undefined ? [] : lead + render(json);
+  });
+  items.push(...changes.added.map((json) => indent + render(json)));
+  return [{ start, end, text: items.join(",") }];
+}
+
+interface Changes {
+  /** A mode's new text, or undefined to remove it. */
+  readonly changed: Map<Mode, string | undefined>;
+  readonly added: string[];
+}
+
+function write(file: string | undefined, parts: ReadonlyMap<string, string | undefined>): string | undefined {
+  const before = read(file ?? "");
+  const pending = [...parts].filter(([slug, json]) => before.get(slug) !== json);
+  if (pending.length === 0) return file;
+  const added = pending.flatMap(([slug, json]) => (before.has(slug) ? [] : (json ?? [])));
+  const { bom, text: saved, newline } = dissect(file ?? "");
+  const { text, at } = withList(saved, newline);
+  if (at !== undefined) {
+    const items = added.map((json) => blockItem(json, "  ", newline)).join("");
+    return bom + applyEdits(text, [{ start: at, end: at, text: items }]);
+  }
+
+  const { modes, ...parsed } = parse(text);
+  const list = parsed.list as YAMLSeq;
+  const updates = new Map(pending);
+  const changed: Changes["changed"] = new Map();
+  for (const mode of modes) {
+    if (mode.slug !== undefined && updates.has(mode.slug)) changed.set(mode, updates.get(mode.slug));
+  }
+  let result = applyEdits(text, (list.flow ? flowEdits : blockEdits)(text, list, modes, { changed, added }, newline));
+  if (/^\s*customModes:\s*$/.test(result)) return undefined;
+  const emptied = added.length === 0 && [...changed.values()].filter((json) => !json).length === modes.length;
+  // Roo Code refuses a null in place of the list.
+  if (emptied && !list.flow) result = result.replace(/^(["']?customModes["']?:)/m, "$1 []");
+  return bom + result;
+}
+
+export const roomodes: SharedFormat = { read, write };

@@ -1,0 +1,55 @@
+import { command } from "../kit/commands.ts";
+import { defineTarget } from "../kit/define-target.ts";
+import { FULL_IDS, modelFor } from "../kit/models.ts";
+import { standardSkill } from "../kit/skills.ts";
+import { restrictedBy } from "../kit/tool-policy.ts";
+import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
+
+const GROUPS = ["Read", "Glob", "Grep", "Edit", "Write", "Bash", "WebSearch", "AskUserQuestion"];
+
+const tools: Vocabulary = {
+  tools: Object.fromEntries(GROUPS.map((group) => [group, [group]])),
+  unnamed: ["WebFetch"],
+  denies: true,
+};
+
+export const junie = defineTarget({
+  name: "junie",
+  folder: ".junie",
+  agent: {
+    path: (name) => `agents/${name}.md`,
+    keeps: ["tools", "disallowedTools", "access", "model", "effort", "maxTurns", "skills"],
+    planIsReadOnly: true,
+    carriers: {
+      ...restrictedBy("tools"),
+      disallowedTools: "disallowedTools",
+      model: "model",
+      mcpServers: "mcpServers",
+    },
+    fields(agent, losses) {
+      const { effort, maxTurns, skills } = agent.settings;
+      const { allow, deny } = nativeTools(agent, losses, tools);
+      // An empty allow-list restricts nothing here, so one group is allowed and then denied.
+      const none = allow?.length === 0;
+      const denied = none ? GROUPS : deny;
+      return {
+        tools: none ? ["Read"] : allow,
+        disallowedTools: denied.length > 0 ? denied : undefined,
+        model: modelFor(agent, losses, ["alias", ...FULL_IDS]),
+        reasoningLevel: effort,
+        maxTurns,
+        skills,
+      };
+    },
+  },
+  orchestrator: standardSkill,
+  manualOrchestrator: {
+    ...command((name) => `commands/${name}.md`, "$prompt"),
+    fields: () => ({ name: undefined, allowPromptArgument: true }),
+  },
+  delegation: () => ({
+    howToInvoke:
+      "To invoke an agent, delegate the step to the subagent of that name, and never do it yourself. It sees nothing of this conversation, so give it its task and every input, and wait for its result.",
+    locate: (agent) => agent,
+  }),
+});

@@ -1,0 +1,52 @@
+import { defineTarget } from "../kit/define-target.ts";
+import { inFolder } from "../kit/documents.ts";
+import { slugOf } from "../kit/names.ts";
+import type { TargetContext } from "../target.ts";
+import { claudeAgent, claudeDelegation, claudeFields, claudeSkill } from "./claude-code.ts";
+
+const IGNORED = { hooks: undefined, mcpServers: undefined, permissionMode: undefined };
+
+const pluginName = ({ team }: TargetContext) => slugOf(team.name) || "team";
+
+export const plugin = defineTarget({
+  name: "plugin",
+  folder: "plugin",
+  movable: true,
+  inherits: "claude-code",
+  agent: {
+    ...claudeAgent,
+    keeps: claudeAgent.keeps.filter((setting) => !(setting in IGNORED)),
+    lacks: "Claude Code ignores it in a plugin's agents",
+    planIsReadOnly: true,
+    carriers: { ...claudeAgent.carriers, permissionMode: "tools" },
+    fields: (agent, losses) => ({ ...claudeFields(agent, losses, false), ...IGNORED }),
+  },
+  orchestrator: claudeSkill,
+  nests: true,
+  support: (name, context) => ({
+    supportFolder: inFolder(context, `support/${name}`),
+    supportPrefix: `\${CLAUDE_PLUGIN_ROOT}/support/${name}`,
+  }),
+  delegation: (context) => ({ ...claudeDelegation, locate: (agent) => `${pluginName(context)}:${agent}` }),
+  emitTeam(context) {
+    const { team } = context;
+    const name = pluginName(context);
+    const description = team.description ?? `The agents of ${team.name}`;
+    const author = { name: team.author ?? team.name };
+    const manifests = {
+      plugin: { name, version: team.version, description, author },
+      marketplace: {
+        name,
+        description,
+        owner: author,
+        plugins: [{ name, source: "./", description, version: team.version }],
+      },
+    };
+    return {
+      files: Object.entries(manifests).map(([file, manifest]) => ({
+        path: inFolder(context, `.claude-plugin/${file}.json`),
+        content: `${JSON.stringify(manifest, undefined, 2)}\n`,
+      })),
+    };
+  },
+});

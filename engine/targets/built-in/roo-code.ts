@@ -1,0 +1,47 @@
+import { command } from "../kit/commands.ts";
+import { defineTarget } from "../kit/define-target.ts";
+import { notice } from "../kit/documents.ts";
+import { standardSkill } from "../kit/skills.ts";
+import { parseTool, restrictedBy } from "../kit/tool-policy.ts";
+import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
+
+const groups: Vocabulary = {
+  tools: { read: ["Read", "Grep", "Glob"], edit: ["Edit", "Write"], command: ["Bash"] },
+  everyMcp: "mcp",
+};
+
+export const rooCode = defineTarget({
+  name: "roo-code",
+  folder: ".roo",
+  agent: {
+    path: () => "../.roomodes",
+    keeps: ["tools", "disallowedTools", "access"],
+    lacks: "its modes have no such setting",
+    planIsReadOnly: true,
+    carriers: restrictedBy("groups"),
+    builtIn: ["code", "architect", "ask", "debug", "orchestrator"],
+    fields(agent, losses) {
+      if (agent.settings.disallowedTools?.some((entry) => parseTool(entry).tool === "Agent")) {
+        losses.lose("disallowedTools", "every mode can start a task in another mode");
+      }
+      const allowed = nativeTools(agent, losses, groups).allow;
+      return { whenToUse: agent.description, groups: allowed ?? ["read", "edit", "command", "mcp"] };
+    },
+    serialize({ name, fields, prompt }, context) {
+      const roleDefinition = `<!-- ${notice(context)} -->\n\n${prompt.text()}`;
+      const content = JSON.stringify({
+        slug: name,
+        ...fields,
+        roleDefinition: fields.roleDefinition ?? roleDefinition,
+      });
+      return [{ path: ".roomodes", content, part: { format: "roomodes", id: name } }];
+    },
+  },
+  orchestrator: standardSkill,
+  manualOrchestrator: command((name) => `commands/${name}.md`, ""),
+  delegation: () => ({
+    howToInvoke:
+      "To invoke an agent, call `new_task` with `mode` set to its name. The subtask sees nothing of this conversation, so put its task and every input in the message, and tell it to return its results with `attempt_completion`.",
+    locate: (agent) => agent,
+  }),
+});

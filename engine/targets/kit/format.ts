@@ -1,0 +1,120 @@
+import { isDeepStrictEqual } from "node:util";
+import { error, type Finding, hint, keyOf, within } from "../../diagnostic.ts";
+import { suggest } from "../../spelling.ts";
+import type { Prompt, TargetAgent, TargetContext, TargetFile } from "../target.ts";
+import { inFolder, markdown, preamble, type Serializer } from "./documents.ts";
+import { askedBy, isRestriction, Losses, type Setting } from "./losses.ts";
+import type { Fields } from "./yaml.ts";
+
+/** One kind of file that a tool loads: an agent, a skill or a command. */
+export interface Format {
+  /** Relative to the target's folder. */
+  readonly path: (name: string) => string;
+  /** The settings that `fields` translates. Any other that an agent has is reported as lost. */
+  readonly keeps?: readonly Setting[];
+  /** `fields` treats `permissionMode: plan` as `access: read-only`. */
+  readonly planIsReadOnly?: boolean;
+  /** Why the other settings are lost. */
+  readonly lacks?: string;
+  /** The file's keys after `name` and `description`. Those that are undefined are left out. */
+  readonly fields?: (agent: TargetAgent, losses: Losses) => Fields;
+  /** The key that carries a setting, so that an override of that key is known to replace it. */
+  readonly carriers?: Partial<Record<Setting, string>>;
+  /** Every key that the tool accepts, where it rejects a file with any other. */
+  readonly accepts?: readonly string[];
+  /** The tool's own agents, which one of the same name replaces. */
+  readonly builtIn?: readonly string[];
+  /** The most characters that the tool takes after the frontmatter. */
+  readonly maxBodyLength?: number;
+  /** Reports text that the tool would not take as it is written. */
+  readonly check?: (agent: TargetAgent, prompt: Prompt) => Finding[];
+  /** Markdown with YAML frontmatter by default. */
+  readonly serialize?: Serializer;
+}
+
+export interface TargetIdentity {
+  readonly name: string;
+  /** The output is instructions, which no tool enforces, so a lost restriction only warns. */
+  readonly instructionsOnly?: boolean;
+  /** Another target whose `overrides` apply to this one too, beneath its own. */
+  readonly inherits?: string;
+}
+
+function overridesFor(target: string | undefined, { settings: { overrides } }: TargetAgent): Fields | undefined {
+  return overrides && target !== undefined && Object.hasOwn(overrides, target) ? overrides[target] : undefined;
+}
+
+/** An agent's keys in a tool's format, with its overrides applied, and all that was lost on the way. */
+export function translate(target: TargetIdentity, format: Format, agent: TargetAgent, context: TargetContext) {
+  const overrides = { ...overridesFor(target.inherits, agent), ...overridesFor(target.name, agent) };
+  const overrideOf = (setting: Setting) => {
+    const key = format.carriers?.[setting];
+    return key !== undefined && Object.hasOwn(overrides, key) ? key : undefined;
+  };
+  // An override is the user's own translation of a setting, except that only a list can stand for a list of tools.
+  const replaced = (setting: Setting) => {
+    const key = overrideOf(setting);
+    if (key === undefined || !isRestriction(setting, agent)) return key !== undefined;
+    return (setting === "tools" || setting === key) && Array.isArray(overrides[key]);
+  };
+  const losses = new Losses(agent, target, context, replaced);
+  const translated: Fields = { name: agent.name, description: agent.description, ...format.fields?.(agent, losses) };
+
+  for (const setting of askedBy(agent)) {
+    const restriction = isRestriction(setting, agent);
+    const key = overrideOf(setting);
+    if (!format.keeps?.includes(setting) && !(setting === "permissionMode" && restriction && format.planIsReadOnly)) {
+      losses.lose(setting, format.lacks ?? "its agents have no such setting");
+    } else if (restriction && key !== undefined && !isDeepStrictEqual(overrides[key], translated[key])) {
+      losses.lose(setting, `the override of "${key}" replaces what enforced it`);
+    }
+  }
+  const removed = Object.entries(overrides).map(([key, value]) => [key, value ?? undefined]);
+  const fields: Fields = removed.length === 0 ? translated : { ...translated, ...Object.fromEntries(removed) };
+  return { fields, losses };
+}
+
+export function emit(
+  target: TargetIdentity,
+  format: Format,
+  agent: TargetAgent,
+  prompt: Prompt,
+  context: TargetContext,
+): { files: TargetFile[]; findings: Finding[] } {
+  const { name } = agent;
+  const { fields, losses } = translate(target, format, agent, context);
+  const { findings } = losses;
+  const { accepts, builtIn, maxBodyLength } = format;
+  for (const key of accepts ? Object.keys(fields) : []) {
+    if (fields[key] === undefined || accepts?.includes(key)) continue;
+    findings.push(
+      error(keyOf(within(agent.at, "overrides", target.name, key)), {
+        code: "unknown-key",
+        message: `${target.name} refuses an agent that has the key "${key}"`,
+        help: suggest(key, accepts ?? []) ?? "Remove it.",
+      }),
+    );
+  }
+  if (builtIn?.includes(name)) {
+    findings.push(
+      hint(keyOf(agent.at), {
+        code: "replaces-built-in",
+        message: `"${name}" replaces the agent of that name that is built into ${target.name}`,
+        help: "Rename it to keep both.",
+      }),
+    );
+  }
+  const length = maxBodyLength === undefined ? 0 : preamble(context).length + prompt.text().length;
+  if (maxBodyLength !== undefined && length > maxBodyLength) {
+    findings.push(
+      error(keyOf(agent.at), {
+        code: "too-large",
+        message: `"${name}" is ${length} characters long, and ${target.name} takes ${maxBodyLength} at most`,
+        help: "Compose fewer skills, or move long passages into support files, which the agent reads when it needs them.",
+      }),
+    );
+  }
+  if (format.check) findings.push(...format.check(agent, prompt));
+  const path = inFolder(context, format.path(name));
+  return { files: (format.serialize ?? markdown)({ name, path, fields, prompt }, context), findings };
+}

@@ -1,0 +1,20 @@
+import type { AgentSettings } from "../config/model.ts";
+import { promptOf } from "./kit/documents.ts";
+import type { Target, TargetAgent, TargetContext } from "./target.ts";
+
+/** An agent outside any build, for asking a target what it would make of some settings. */
+export function standIn(name: string, description: string, settings: AgentSettings): TargetAgent {
+  return {
+    name,
+    description,
+    settings,
+    terms: { userOnly: false },
+    at: { file: "skillkiln.yaml", path: ["skills", "composed", name] },
+    leaf: false,
+    prompt: ({ delegation }) => promptOf(`# ${name}\n${delegation ? `\n${delegation.howToInvoke}\n` : ""}`),
+  };
+}
+
+export function standInContext({ folder }: Target): TargetContext {
+  return { folder, team: { name: "team", config: "skillkiln.yaml", acceptLoss: {} } };
+}

@@ -1,0 +1,21 @@
+/** A seeded source of whole numbers below `limit`. */
+export function seeded(seed) {
+  return (limit) => {
+    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+    return Math.floor((seed / 2 ** 32) * limit);
+  };
+}
+
+const PIECES = [
+  ..."a Z 0 : # - --- ... ? & * ! | > % @ ` ' \" '' \"\" \"\"\" ''' \\ \\n \\u0041 [ ] { } , = ~ é 日本 🙂 --> <!-- $& $1".split(
+    " ",
+  ),
+  ...[" ", "  ", ": ", " #", "\n", "\n\n", "\n---\n", "\t", "\r", "\r\n", "\0", "\x1b", "\x7f", "\x85", "\xa0"],
+  ...["\u2028", "\ufeff", "\uffff", "null", "true", "no", "1e3", "0x1F", "2027-01-02", "\ntools: all\n", "\n[table]\n"],
+  "\n<!-- skillkiln:end a -->\n",
+];
+
+/** Text made of what each format treats specially. */
+export function hostileText(random) {
+  return Array.from({ length: 1 + random(6) }, () => PIECES[random(PIECES.length)]).join("");
+}
