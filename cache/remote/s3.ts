@@ -17,11 +17,11 @@ const INDIRECT_CREDENTIALS = ["sso_session", "sso_start_url", "role_arn", "crede
 export function s3Endpoint(location: URL, env: Environment): Endpoint {
   const profile = profileOf(env);
   const region = env.AWS_REGION || env.AWS_DEFAULT_REGION || profile?.region || "us-east-1";
-  const bucket = bucketUrl(
-    location.hostname,
-    region,
-    env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL || profile?.endpoint_url,
-  );
+  const chosen = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL;
+  // Going on would send requests to Amazon that were meant for another host.
+  if (!chosen && profile?.services)
+    throw new RemoteFault("a profile's services section is not read. Set AWS_ENDPOINT_URL_S3");
+  const bucket = bucketUrl(location.hostname, region, chosen || profile?.endpoint_url);
   const credentials = credentialsOf(env, profile);
   const prefix = location.pathname.split("/").filter((segment) => segment !== "");
   return {
@@ -80,7 +80,9 @@ function profileOf(env: Environment): Profile | undefined {
 function sectionOf(file: string, name: string): Profile | undefined {
   try {
     // To the parser, a dot in a section's name means nesting.
-    return name.split(".").reduce((section, part) => section?.[part], parse(readFileSync(file, "utf8")));
+    return name
+      .split(".")
+      .reduce((section, part) => section?.[part], parse(new TextDecoder().decode(readFileSync(file))));
   } catch {
     return undefined;
   }

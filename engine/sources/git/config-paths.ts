@@ -1,33 +1,21 @@
-import { isMap, isScalar, parseDocument, visit } from "yaml";
+import { parseYaml } from "../../config/parse-yaml.ts";
 
 /**
  * The paths that a config names, so that an import takes those and not its whole repository.
  * Mistakes in the config are left for the loader to report.
  */
 export function pathsNamedIn(text: string): { folders: string[]; configs: string[] } {
-  const document = parseDocument(text, { merge: true, uniqueKeys: false });
-  const subFlows: unknown[] = [];
-  visit(document, {
-    Pair(_, { key, value }) {
-      if (isScalar(key) && key.value === "flow" && isScalar(value)) subFlows.push(value.value);
-    },
-  });
-  const config = isMap(document.contents) ? plainValueOf(() => document.toJS()) : undefined;
+  const config = parseYaml(text, "").value;
   const skills = member(config, "skills");
   const sources = [...valuesOf(member(skills, "atomic")), ...valuesOf(member(skills, "roles"))];
   return {
     folders: sources.map((source) => member(source, "path") ?? source).filter(isText),
-    configs: [...valuesOf(member(config, "imports")), ...subFlows].filter(isText),
+    configs: [...valuesOf(member(config, "imports")), ...subFlowsIn(member(config, "team"))].filter(isText),
   };
 }
 
-/** An alias that dangles, or that expands without bound, throws. */
-function plainValueOf(convert: () => unknown): unknown {
-  try {
-    return convert();
-  } catch {
-    return undefined;
-  }
+function subFlowsIn(value: unknown): unknown[] {
+  return [member(value, "flow"), ...valuesOf(value).flatMap(subFlowsIn)];
 }
 
 function member(value: unknown, key: string): unknown {

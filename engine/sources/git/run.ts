@@ -93,11 +93,14 @@ function environment(settings: readonly GitSetting[] = []): NodeJS.ProcessEnv {
 
 /** An insteadOf rule can put a token in any part of a URL that git then quotes, so no URL is kept. */
 function reasonIn(errors: string): string {
-  return errors
+  const lines = errors
     .split(/[\r\n]+/)
     .map((line) => line.trim())
-    .filter((line) => line !== "" && !PROGRESS.test(line) && !line.startsWith("remote:"))
-    .slice(0, 2)
+    .filter((line) => line !== "" && !PROGRESS.test(line) && !line.startsWith("remote:"));
+  // With ssh, the cause is the line before git's own. Banners and warnings come before that.
+  const own = lines.findIndex((line) => /^(?:fatal|error): /.test(line));
+  return lines
+    .slice(Math.max(0, own - 1), own < 0 ? 2 : own + 1)
     .map((line) => line.replace(/^(?:fatal|error): /, "").replace(/\.$/, ""))
     .join("; ")
     .replace(/'[a-z+]+:\/\/.*'|[a-z+]+:\/\/\S+|'[^']*[\\/][^']*'(?= does not appear)/gi, "the repository")
