@@ -1,0 +1,51 @@
+import type { Problem } from "../diagnostic.ts";
+import { suggest } from "../spelling.ts";
+import { append } from "./collections.ts";
+import type { CastMember } from "./input.ts";
+
+/** Finds agents by the names that a config gives them. */
+export class Cast {
+  readonly #byReference = new Map<string, CastMember[]>();
+  readonly #byCategory = new Map<string, CastMember[]>();
+
+  constructor(members: readonly CastMember[]) {
+    for (const member of members) {
+      for (const reference of member.references) append(this.#byReference, reference, member);
+      if (member.role) append(this.#byCategory, member.role.category, member);
+    }
+  }
+
+  skill(reference: string): CastMember | Problem {
+    const matches = this.#byReference.get(reference) ?? [];
+    if (matches.length === 1) return matches[0]!;
+    const qualified = [...this.#byReference.keys()].filter((known) => known.endsWith(`/${reference}`));
+    if (qualified.length > 1) {
+      return unknown(`"${reference}" could mean more than one role`, `Write ${qualified.join(" or ")}.`);
+    }
+    const help = suggest(reference, this.#byReference.keys()) ?? "Declare it under skills.";
+    return unknown(`There is no skill, role or agent "${reference}"`, help);
+  }
+
+  agent(reference: string): CastMember | Problem {
+    const member = this.skill(reference);
+    if ("code" in member || !member.helper) return member;
+    return {
+      code: "helper-as-agent",
+      message: `${reference} has \`emit: false\`, so there is no agent to invoke`,
+      help: "Remove `emit: false`, or name an agent that composes it.",
+    };
+  }
+
+  category(name: string): readonly CastMember[] | Problem {
+    const roles = this.#byCategory.get(name);
+    if (roles) return roles;
+    const help = this.#byReference.has(name)
+      ? `To name single roles, write a list: [${name}].`
+      : (suggest(name, this.#byCategory.keys()) ?? "Add a folder of role files under skills.roles.");
+    return unknown(`There are no roles in the category "${name}"`, help);
+  }
+}
+
+function unknown(message: string, help: string): Problem {
+  return { code: "unknown-skill", message, help };
+}

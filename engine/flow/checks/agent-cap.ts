@@ -1,0 +1,51 @@
+import { error, type Finding, keyOf } from "../../diagnostic.ts";
+import { isTrap, lastingSuccessors, uncappedLoopsOf } from "../loops.ts";
+import type { Flow } from "../model.ts";
+import { along, describeRoute, earliest, nameOf, roundTrip } from "../routes.ts";
+import { countOfList, countOfStep, worstCaseOfStep } from "../worst-case.ts";
+
+const code = "agent-cap";
+
+export function agentCap(flow: Flow): Finding[] {
+  const cap = flow.input.team?.agentCap;
+  if (!cap || cap.value < 1) return [];
+  const { most } = countOfList(flow.root);
+  if (most <= cap.value) return [];
+  if (most === Infinity) {
+    const causes = unbounded(flow, `so the run can exceed its cap of ${cap.value} agents`);
+    if (causes.length > 0 || flow.lists.flatMap(uncappedLoopsOf).some(isTrap)) return causes;
+  }
+  const heaviest = flow.root.order
+    .map((node) => ({ node, count: worstCaseOfStep(node) }))
+    .sort((a, b) => b.count - a.count)
+    .slice(0, 3);
+  const finding = error(cap.at, {
+    code,
+    message: `A run can invoke ${most} agents, but the cap is ${cap.value}. The most come from ${heaviest.map(({ node, count }) => `${nameOf(node)} with ${count}`).join(", ")}`,
+    help: `Lower a \`max\`, \`max_items\` or \`max_rounds\`, hold a stage, or raise the cap to ${most}.`,
+  });
+  return [
+    along(
+      finding,
+      heaviest.map(({ node }) => node),
+    ),
+  ];
+}
+
+function unbounded(flow: Flow, consequence: string): Finding[] {
+  const findings: Finding[] = [];
+  for (const loop of flow.lists.flatMap(uncappedLoopsOf)) {
+    if (isTrap(loop) || loop.every((node) => countOfStep(node).through <= 0)) continue;
+    const route = roundTrip(loop, earliest(loop), lastingSuccessors);
+    const message = `The loop ${describeRoute(route)} has no \`max\`, ${consequence}`;
+    const help = "Put `max` on the branch that goes back, and follow it with `- else: blocked`.";
+    findings.push(along(error(keyOf(earliest(loop).step.at), { code, message, help }), route));
+  }
+  for (const node of flow.active) {
+    const { step } = node;
+    if (step.kind !== "map" || step.maxItems !== undefined || countOfStep(node).most < Infinity) continue;
+    const message = `${nameOf(node)} runs over ${step.over.value} with no \`max_items\`, ${consequence}`;
+    findings.push(along(error(keyOf(step.at), { code, message, help: "Set `max_items` on the map." }), [node]));
+  }
+  return findings;
+}

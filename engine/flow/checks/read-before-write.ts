@@ -1,0 +1,115 @@
+import { error, type Finding, warning } from "../../diagnostic.ts";
+import type { Span } from "../cell-set.ts";
+import { append, memoized } from "../collections.ts";
+import { dataflowOf } from "../dataflow.ts";
+import { type Access, type Flow, type FlowNode, readsAt } from "../model.ts";
+import { overlap } from "../places.ts";
+import { along, describeRoute, nameOf, routeTo } from "../routes.ts";
+import type { Field } from "../state.ts";
+
+const code = "read-before-write";
+const VERBS = { read: "reads", condition: "branches on", map: "maps over", write: "writes" };
+
+export function readBeforeWrite(flow: Flow): Finding[] {
+  const findings: Finding[] = [];
+  const { writtenBefore, writtenAfter } = dataflowOf(flow);
+  const assumed = assumedInputs(flow);
+  for (const { node, path, at } of assumed.values()) {
+    const message = `Nothing writes ${path}, which the first step reads, so it is taken as an input`;
+    findings.push(along(warning(at, { code, message, help: "Mark the field `input: true`." }), [node]));
+  }
+  for (const { order } of flow.lists) {
+    for (const node of order) {
+      let reported: Set<unknown> | undefined;
+      for (const read of readsAt(node)) {
+        const { place } = read;
+        // An item exists only once its list does, and that is checked at the map.
+        if (read.optional || read.scope || place.field.declared.input || assumed.has(place.field)) continue;
+        const written = read.use === "condition" ? writtenAfter(node) : writtenBefore(node);
+        const missing = flow.cells.firstMissing(written, place);
+        const key = `${read.use} ${place.from} ${place.to}`;
+        if (!missing || reported?.has(key)) continue;
+        (reported ??= new Set()).add(key);
+        findings.push(report(flow, read, missing));
+      }
+    }
+  }
+  return findings;
+}
+
+const declaredWrites = memoized((flow: Flow) => {
+  const byField = new Map<Field, Access[]>();
+  for (const { writes } of flow.nodes)
+    for (const write of writes) if (!write.scope) append(byField, write.place.field, write);
+  return byField;
+});
+
+/** skillfold has no way to mark an input, so its first step may read what nothing writes. */
+export const assumedInputs = memoized((flow: Flow): ReadonlyMap<Field, Access> => {
+  const assumed = new Map<Field, Access>();
+  if (!flow.input.skillfold) return assumed;
+  for (let first = flow.root.nodes[0]; first; first = first.lists[0]?.nodes[0]) {
+    for (const read of readsAt(first)) {
+      const { field } = read.place;
+      if (read.use === "condition" || read.optional || field.declared.input || assumed.has(field)) continue;
+      if (!declaredWrites(flow).has(field)) assumed.set(field, read);
+    }
+  }
+  return assumed;
+});
+
+function report(flow: Flow, read: Access, missing: Span): Finding {
+  const { cells } = flow;
+  const { node, path, place, at } = read;
+  const { writtenAfter, writtenEarlier, writtenLaterInLoop } = dataflowOf(flow);
+  const route = routeTo(node, (before) => !cells.touches(writtenAfter(before), missing));
+  const message = `${nameOf(node)} ${VERBS[read.use]} ${path} before it is written, on the route ${describeRoute(route)}`;
+  const optional = read.use === "read" ? `, or read it as ${path}? if the step can do without it` : "";
+
+  if (place.field.declared.location) {
+    const help = `The value will come from its location. If that is meant, mark the field \`input: true\`${optional}.`;
+    return along(warning(at, { code, message, help }), route);
+  }
+  const firstRoundOnly = (cell: Span): boolean =>
+    cells.touches(writtenLaterInLoop(node), cell) && !cells.touches(writtenEarlier(node), cell);
+  const unsupplied = read.use === "read" ? missingCells(flow, read).find((cell) => !firstRoundOnly(cell)) : missing;
+  if (!unsupplied) {
+    const help = `Only a later step of the loop writes it, so it is absent in the first round. Read it as ${path}? to say so.`;
+    return along(warning(at, { code, message, help }), route);
+  }
+  if (unsupplied.from !== missing.from) return report(flow, read, unsupplied);
+  const writer = declaredWrites(flow)
+    .get(place.field)
+    ?.find((write) => overlap(write.place, missing))?.node;
+  const help = `${whyUnwritten(flow, writer, missing, read)} Write it earlier on this route, or mark the field \`input: true\`${optional}.`;
+  return along(error(at, { code, message, help }), route);
+}
+
+function missingCells(flow: Flow, { node, place }: Access): Span[] {
+  const written = dataflowOf(flow).writtenBefore(node);
+  const cells: Span[] = [];
+  for (
+    let cell = flow.cells.firstMissing(written, place);
+    cell;
+    cell = flow.cells.firstMissing(written, { from: cell.to, to: place.to })
+  ) {
+    cells.push(cell);
+  }
+  return cells;
+}
+
+function whyUnwritten(flow: Flow, writer: FlowNode | undefined, missing: Span, read: Access): string {
+  if (!writer)
+    return declaredWrites(flow).has(read.place.field) ? "Steps write only part of the field." : "No step writes it.";
+  const { step } = writer;
+  const name = nameOf(writer);
+  if (writer.held !== undefined) return `${name} would write it, but is held (${writer.held}).`;
+  if (step.kind === "async" && step.policy !== "block")
+    return `${name} has policy ${step.policy}, so its value may never come.`;
+  if (writer.lists.length > 0 && !flow.cells.touches(dataflowOf(flow).mustWrite(writer), missing)) {
+    return `${name} declares the write, but can finish without making it.`;
+  }
+  if (writer.list.scope && writer.list.scope !== read.node.list.scope)
+    return `${name} writes it inside a map, whose list may be empty.`;
+  return `${name} writes it, but does not come first on this route.`;
+}

@@ -1,0 +1,15 @@
+import { type Finding, hint, keyOf } from "../../diagnostic.ts";
+import { isTrap, lastingSuccessors, uncappedLoopsOf } from "../loops.ts";
+import type { Flow } from "../model.ts";
+import { along, describeRoute, earliest, roundTrip } from "../routes.ts";
+
+export function uncappedLoop(flow: Flow): Finding[] {
+  return flow.lists.flatMap(uncappedLoopsOf).flatMap((loop) => {
+    if (isTrap(loop)) return [];
+    const start = earliest(loop);
+    const route = roundTrip(loop, start, lastingSuccessors);
+    const message = `Nothing limits how often ${describeRoute(route)} repeats`;
+    const help = "Put `max` on the branch that goes back, and follow it with `- else: blocked`.";
+    return [along(hint(keyOf(start.step.at), { code: "uncapped-loop", message, help }), route)];
+  });
+}

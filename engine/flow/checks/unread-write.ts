@@ -1,0 +1,18 @@
+import { type Finding, hint } from "../../diagnostic.ts";
+import { type Flow, readsAt, writesAt } from "../model.ts";
+import { along, nameOf } from "../routes.ts";
+import { isResult } from "./unchecked-result.ts";
+
+export function unreadWrite(flow: Flow): Finding[] {
+  const read = flow.cells.of(flow.active.flatMap(readsAt).map(({ place }) => place));
+  return flow.active
+    .flatMap(writesAt)
+    .filter(
+      (write) => !write.place.field.declared.location && !isResult(write) && !flow.cells.touches(read, write.place),
+    )
+    .map(({ node, path, at }) => {
+      const message = `No step reads ${path}, which ${nameOf(node)} writes`;
+      const help = "That is fine for a result of the run. Otherwise read it, or remove it.";
+      return along(hint(at, { code: "unread-write", message, help }), [node]);
+    });
+}

@@ -1,0 +1,84 @@
+import { error, type Finding } from "../../diagnostic.ts";
+import { howToSeparate, rivals, runsItemsAtOnce } from "../concurrency.ts";
+import { type Access, activeIn, type Flow, type FlowNode, readsAt, type StepList, writesAt } from "../model.ts";
+import { lineage, type Place, type Scope } from "../places.ts";
+import { along, nameOf } from "../routes.ts";
+
+export function writeRace(flow: Flow): Finding[] {
+  const races = new Map<Access, Finding>();
+  for (const container of flow.active) {
+    const race = (first: Access | undefined, second: Access): void => {
+      if (first) races.set(second, report(container, first, second));
+    };
+    if (runsItemsAtOnce(container)) raceItems(container.lists[0]!, race);
+    if (container.step.kind === "parallel") raceBranches(container.lists, race);
+  }
+  return [...races.values()];
+}
+
+type Race = (first: Access | undefined, second: Access) => void;
+
+function raceItems(body: StepList, race: Race): void {
+  const isOwn = (scope: Scope | undefined): boolean =>
+    scope !== undefined && (scope === body.scope || isOwn(scope.source));
+  const { reads, writes } = accessesIn(body);
+  const itemWrites = new AccessIndex();
+  for (const write of writes) {
+    if (isOwn(write.scope)) itemWrites.add(write);
+    else race(write, write);
+  }
+  for (const read of reads) if (!isOwn(read.scope)) race(itemWrites.overlapping(read), read);
+}
+
+function raceBranches(branches: readonly StepList[], race: Race): void {
+  const written = new AccessIndex();
+  const read = new AccessIndex();
+  for (const branch of branches) {
+    const { reads, writes } = accessesIn(branch);
+    const racing = new Set<Place>();
+    for (const write of writes) {
+      const rival = written.overlapping(write) ?? read.overlapping(write);
+      if (rival) racing.add(write.place);
+      race(rival, write);
+    }
+    for (const access of reads) {
+      if (!lineage(access.place).some((place) => racing.has(place))) race(written.overlapping(access), access);
+    }
+    for (const write of writes) written.add(write);
+    for (const access of reads) read.add(access);
+  }
+}
+
+function accessesIn(list: StepList): { reads: Access[]; writes: Access[] } {
+  const nodes = activeIn([list]);
+  return { reads: nodes.flatMap(readsAt), writes: nodes.flatMap(writesAt) };
+}
+
+/** Finds an access that overlaps another. A map reads which items its list has, not what is in them. */
+class AccessIndex {
+  readonly #whole = new Map<Place, Access>();
+  readonly #atOrInside = new Map<Place, Access>();
+
+  add(access: Access): void {
+    if (access.use !== "map" && !this.#whole.has(access.place)) this.#whole.set(access.place, access);
+    for (const place of lineage(access.place)) if (!this.#atOrInside.has(place)) this.#atOrInside.set(place, access);
+  }
+
+  overlapping({ place, use }: Access): Access | undefined {
+    const around = lineage(place).find((outer) => this.#whole.has(outer));
+    if (around) return this.#whole.get(around);
+    return use === "map" ? undefined : this.#atOrInside.get(place);
+  }
+}
+
+function report(container: FlowNode, first: Access, second: Access): Finding {
+  const [write, other] = first.use === "write" ? [first, second] : [second, first];
+  const inMap = container.step.kind === "map";
+  const both = write.place === other.place ? write.path : `${write.path} and ${other.path}, which overlap`;
+  const message =
+    other.use === "write"
+      ? `${rivals(container, write.node, other.node)} write ${both}`
+      : `${nameOf(write.node)} can write ${write.path} while ${nameOf(other.node)} reads ${other.path}${inMap ? " for another item" : ""}`;
+  const help = `${inMap ? "Use only the item's own members" : "Give each branch a place of its own"}, or ${howToSeparate(container)}.`;
+  return along(error(second.at, { code: "write-race", message, help }), [first.node, second.node]);
+}

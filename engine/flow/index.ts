@@ -1,0 +1,49 @@
+import type { Finding } from "../diagnostic.ts";
+import { agentCap } from "./checks/agent-cap.ts";
+import { invalidLimit } from "./checks/invalid-limit.ts";
+import { invalidLocation } from "./checks/invalid-location.ts";
+import { noExit } from "./checks/no-exit.ts";
+import { nonExhaustiveBranch } from "./checks/non-exhaustive-branch.ts";
+import { readBeforeWrite } from "./checks/read-before-write.ts";
+import { resourceConflict } from "./checks/resource-conflict.ts";
+import { selfReview } from "./checks/self-review.ts";
+import { shadowedBranch } from "./checks/shadowed-branch.ts";
+import { sharedCheckout } from "./checks/shared-checkout.ts";
+import { stuckLoop } from "./checks/stuck-loop.ts";
+import { uncappedLoop } from "./checks/uncapped-loop.ts";
+import { uncheckedResult } from "./checks/unchecked-result.ts";
+import { unmetContract } from "./checks/unmet-contract.ts";
+import { unreachableStep } from "./checks/unreachable-step.ts";
+import { unreadWrite } from "./checks/unread-write.ts";
+import { unusedAgent } from "./checks/unused-agent.ts";
+import { writeRace } from "./checks/write-race.ts";
+import type { FlowInput } from "./input.ts";
+import type { Flow } from "./model.ts";
+import { flowOf } from "./resolve.ts";
+
+const CHECKS: readonly ((flow: Flow) => Finding[])[] = [
+  invalidLocation,
+  invalidLimit,
+  unreachableStep,
+  readBeforeWrite,
+  nonExhaustiveBranch,
+  shadowedBranch,
+  noExit,
+  stuckLoop,
+  writeRace,
+  resourceConflict,
+  sharedCheckout,
+  selfReview,
+  agentCap,
+  unmetContract,
+  uncheckedResult,
+  uncappedLoop,
+  unreadWrite,
+  unusedAgent,
+];
+
+/** Every error, warning and hint about a team's state and flow. */
+export function checkFlow(input: FlowInput): Finding[] {
+  const flow = flowOf(input);
+  return [...flow.findings, ...CHECKS.flatMap((check) => check(flow))];
+}

@@ -1,0 +1,125 @@
+// A flow with its names resolved. Each list of steps is a graph of its own, in which a map, a
+// parallel step or a sub-flow is one node.
+import type { Branch, Step } from "../config/model.ts";
+import type { Finding, Origin } from "../diagnostic.ts";
+import type { Cast } from "./cast.ts";
+import type { Cells } from "./cell-set.ts";
+import type { Condition, Subject } from "./condition.ts";
+import type { Coverage } from "./coverage.ts";
+import type { CastMember, FlowInput } from "./input.ts";
+import type { Places, Scope } from "./places.ts";
+import type { State } from "./state.ts";
+
+export interface Access extends Subject {
+  readonly node: FlowNode;
+  readonly use: "read" | "condition" | "map" | "write";
+  readonly optional: boolean;
+  readonly at: Origin;
+}
+
+/** "unknown" is a target that did not resolve. It counts as an exit, so that one typo gives one error. */
+export type Target = FlowNode | "end" | "blocked" | "unknown";
+
+export interface Edge {
+  readonly from: FlowNode;
+  readonly to: Target;
+  readonly branch?: Branch;
+  readonly condition?: Condition;
+  readonly tests: readonly Access[];
+  readonly max?: number;
+}
+
+export interface FlowNode {
+  readonly step: Step;
+  /** As the plan numbers it, such as "2.1". */
+  readonly number: string;
+  readonly list: StepList;
+  /** Why it, or a step around it, is left out. */
+  readonly held?: string;
+  readonly agents: readonly CastMember[];
+  /** A map's body, a sub-flow's steps, or the branches of a parallel step. */
+  lists: readonly StepList[];
+  reads: readonly Access[];
+  /** With a discussion's `converged`. */
+  writes: readonly Access[];
+  converged?: Access;
+  over?: Access;
+  /** Every transition as written. */
+  transitions: readonly Edge[];
+  /** The transitions that a run can take. */
+  edges: readonly Edge[];
+  /** The edges that lead here from steps that a run can reach, earliest first. */
+  readonly incoming: Edge[];
+  coverage?: Coverage;
+  /** Its position in `list.order`, or -1 if no run reaches it. */
+  rank: number;
+}
+
+export interface StepList {
+  /** What its steps' numbers start with, such as "2."; empty for the team's own flow. */
+  readonly prefix: string;
+  readonly owner?: FlowNode;
+  readonly scope?: Scope;
+  readonly nodes: FlowNode[];
+  readonly byLabel: Map<string, FlowNode[]>;
+  /** The steps that a run can reach, in reverse postorder: only a loop's edge leads backwards. */
+  order: readonly FlowNode[];
+}
+
+export interface Flow {
+  readonly input: FlowInput;
+  readonly state: State;
+  readonly cast: Cast;
+  readonly places: Places;
+  readonly cells: Cells;
+  readonly root: StepList;
+  /** Every step at every depth, in the plan's order. */
+  readonly nodes: readonly FlowNode[];
+  /** The steps that a run can reach and that are not held. */
+  readonly active: readonly FlowNode[];
+  /** The lists that a run can enter, outer before inner. */
+  readonly lists: readonly StepList[];
+  /** Names and types that did not resolve. */
+  readonly findings: readonly Finding[];
+}
+
+export function isStep(target: Target): target is FlowNode {
+  return typeof target !== "string";
+}
+
+export function targetsOf(edges: readonly Edge[]): FlowNode[] {
+  return edges.map(({ to }) => to).filter(isStep);
+}
+
+export function successors(node: FlowNode): FlowNode[] {
+  return targetsOf(node.edges);
+}
+
+export function isActive(node: FlowNode): boolean {
+  return node.rank >= 0 && node.held === undefined;
+}
+
+/** The steps of these lists that can run, at any depth. */
+export function activeIn(lists: readonly StepList[], found: FlowNode[] = []): FlowNode[] {
+  for (const { nodes } of lists) {
+    for (const node of nodes) {
+      if (!isActive(node)) continue;
+      found.push(node);
+      activeIn(node.lists, found);
+    }
+  }
+  return found;
+}
+
+/** All that a run reads at this step: its own reads, a map's list and what its conditions test. */
+export function readsAt(node: FlowNode): Access[] {
+  const reads = node.held === undefined ? [...node.reads] : [];
+  if (node.over && node.held === undefined) reads.push(node.over);
+  for (const edge of node.edges) for (const test of edge.tests) reads.push(test);
+  return reads;
+}
+
+/** What the step itself can write. What a sub-flow declares is only a promise about its steps. */
+export function writesAt(node: FlowNode): readonly Access[] {
+  return node.held === undefined && node.lists.length === 0 ? node.writes : [];
+}

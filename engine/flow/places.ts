@@ -1,0 +1,148 @@
+import type { Problem } from "../diagnostic.ts";
+import { suggest } from "../spelling.ts";
+import type { Span } from "./cell-set.ts";
+import type { Field, State } from "./state.ts";
+import { MOST_NESTED, typeName, UNKNOWN, type ValueType } from "./value-type.ts";
+
+/** The key under which a list keeps the place that stands for each of its items. */
+export const ITEM = Symbol("item");
+
+/**
+ * A field, a member or a list's item. Only the places that a flow mentions exist. Each covers a
+ * span of cells that includes its children's, so two places overlap exactly when their spans do.
+ */
+export interface Place extends Span {
+  readonly field: Field;
+  readonly parent?: Place;
+  readonly key: string | typeof ITEM;
+  readonly type: ValueType;
+  readonly children: Map<Place["key"], Place>;
+  from: number;
+  to: number;
+}
+
+/** The name that a map gives its item, and the names that the maps around it give theirs. */
+export interface Scope {
+  readonly name: string;
+  /** Absent if the map's list did not resolve. */
+  readonly item?: Place;
+  /** The scope whose item holds this map's list. */
+  readonly source?: Scope;
+  readonly outer?: Scope;
+}
+
+export interface Resolved {
+  readonly place: Place;
+  /** Set when the path starts at a map's item. */
+  readonly scope?: Scope;
+}
+
+export class Places {
+  readonly #state: State;
+  readonly #roots = new Map<string, Place>();
+
+  constructor(state: State) {
+    this.#state = state;
+  }
+
+  /** Yields nothing for a path under a map whose own fault is already reported. */
+  resolve(path: string, innermost?: Scope): Resolved | Problem | undefined {
+    const explicit = path.startsWith("state.");
+    const text = explicit ? path.slice("state.".length) : path;
+    // A field's own name may hold dots.
+    const [head = "", ...members] = this.#state.fields.has(text) ? [text] : text.split(".");
+    let scope = explicit ? undefined : innermost;
+    while (scope && scope.name !== head) scope = scope.outer;
+    let place = scope ? scope.item : this.#root(head);
+    if (!place) return scope ? undefined : this.#unknownRoot(head, explicit ? undefined : innermost);
+    if (members.length > MOST_NESTED) return unknown(`A path has at most ${MOST_NESTED} members`, "Flatten the type.");
+
+    for (const name of members) {
+      const type: ValueType = place.type;
+      if (type.kind === "unknown") return undefined;
+      const member = type.kind === "record" ? type.members.get(name) : undefined;
+      if (!member) return unknownMember(path, name, type);
+      place = childOf(place, name, member);
+    }
+    return { place, scope };
+  }
+
+  /** Gives each place its span, once all are known, and returns the number of cells. */
+  number(): number {
+    let next = 0;
+    const visit = (place: Place): void => {
+      place.from = next;
+      // One more cell stands for whatever the children leave out.
+      if (place.type.kind !== "record" || place.children.size < Math.max(1, place.type.members.size)) next++;
+      for (const child of place.children.values()) visit(child);
+      place.to = next;
+    };
+    for (const root of this.#roots.values()) visit(root);
+    return next;
+  }
+
+  #root(name: string): Place | undefined {
+    const field = this.#state.fields.get(name);
+    if (field && !this.#roots.has(name)) {
+      this.#roots.set(name, {
+        field,
+        parent: undefined,
+        key: name,
+        type: field.type,
+        children: new Map(),
+        from: 0,
+        to: 0,
+      });
+    }
+    return this.#roots.get(name);
+  }
+
+  #unknownRoot(name: string, innermost: Scope | undefined): Problem {
+    const known = [...this.#state.fields.keys()];
+    for (let scope = innermost; scope; scope = scope.outer) known.push(scope.name);
+    const isType = this.#state.records.some((record) => record.name === name);
+    const declare = isType
+      ? `${name} is a type. A field is an entry with \`type:\`, such as \`value: { type: ${name} }\`.`
+      : `To add it, put \`${name}: { type: string }\` under state.`;
+    return unknown(`"${name}" is not a field of the state`, `${suggest(name, known) ?? ""} ${declare}`.trim());
+  }
+}
+
+function childOf(parent: Place, key: Place["key"], type: ValueType): Place {
+  const child = parent.children.get(key) ?? {
+    field: parent.field,
+    parent,
+    key,
+    type,
+    children: new Map(),
+    from: 0,
+    to: 0,
+  };
+  parent.children.set(key, child);
+  return child;
+}
+
+export function itemOf(list: Place): Place {
+  return childOf(list, ITEM, list.type.kind === "list" ? list.type.item : UNKNOWN);
+}
+
+/** A place and all that hold it, innermost first. */
+export function lineage(place: Place): Place[] {
+  const places = [place];
+  for (let outer = place.parent; outer; outer = outer.parent) places.push(outer);
+  return places;
+}
+
+export function overlap(a: Span, b: Span): boolean {
+  return a.from < b.to && b.from < a.to;
+}
+
+function unknownMember(path: string, name: string, type: ValueType): Problem {
+  const otherwise = type.kind === "list" ? "Reach a list's items with a map step." : `Remove ".${name}" from the path.`;
+  const help = (type.kind === "record" && suggest(name, type.members.keys())) || otherwise;
+  return unknown(`${path}: ${typeName(type)} has no member "${name}"`, help);
+}
+
+function unknown(message: string, help: string): Problem {
+  return { code: "unknown-field", message, help };
+}

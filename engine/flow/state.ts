@@ -1,0 +1,77 @@
+import type { StateEntry, StateField, StateType } from "../config/model.ts";
+import { error, type Finding, keyOf, type Origin, within } from "../diagnostic.ts";
+import { cycles } from "./components.ts";
+import {
+  PRIMITIVES,
+  parseType,
+  type RecordType,
+  recordsIn,
+  STAGE_RESULT,
+  UNKNOWN,
+  type ValueType,
+} from "./value-type.ts";
+
+export interface Field {
+  readonly declared: StateField;
+  readonly type: ValueType;
+}
+
+export interface State {
+  readonly fields: ReadonlyMap<string, Field>;
+  /** The config's own types in order, then StageResult if a field uses it. */
+  readonly records: readonly RecordType[];
+  readonly findings: readonly Finding[];
+}
+
+export function resolveState(entries: readonly StateEntry[]): State {
+  const findings: Finding[] = [];
+  const declarations = new Map<RecordType, StateType>();
+  // A config's own StageResult replaces the built-in one, so that older configs keep their meaning.
+  const named = new Map([[STAGE_RESULT.name, STAGE_RESULT]]);
+  for (const entry of entries) {
+    if (entry.kind !== "type") continue;
+    if (PRIMITIVES.some((name) => name === entry.name)) {
+      const message = `A type cannot be named "${entry.name}"`;
+      findings.push(error(keyOf(entry.at), { code: "invalid-type", message, help: "Give it a name of its own." }));
+      continue;
+    }
+    if (entry.members.length === 0) {
+      const help = "Add a member, or add `type:` if this is meant to be a field.";
+      findings.push(error(keyOf(entry.at), { code: "invalid-type", message: `${entry.name} has no members`, help }));
+    }
+    const record: RecordType = { kind: "record", name: entry.name, members: new Map() };
+    named.set(entry.name, record);
+    declarations.set(record, entry);
+  }
+
+  const typeAt = (written: string, at: Origin): ValueType => {
+    const parsed = parseType(written, named);
+    if (!("code" in parsed)) return parsed;
+    findings.push(error(at, parsed));
+    return UNKNOWN;
+  };
+  for (const [record, { members, at }] of declarations) {
+    for (const { name, type } of members) record.members.set(name, typeAt(type, within(at, name)));
+  }
+  const fields = new Map<string, Field>();
+  for (const declared of entries) {
+    if (declared.kind !== "field") continue;
+    fields.set(declared.name, { declared, type: typeAt(declared.type.value, declared.type.at) });
+  }
+
+  const records = [...declarations.keys()];
+  for (const cycle of cycles(records, directRecords)) {
+    findings.push(
+      error(keyOf(declarations.get(cycle[0]!)!.at), {
+        code: "invalid-type",
+        message: `${cycle.map(({ name }) => name).join(", ")}: a type that contains itself has no finite value`,
+        help: "Hold the inner value in a list, which can be empty.",
+      }),
+    );
+  }
+  return { fields, records: recordsIn([...records, ...[...fields.values()].map(({ type }) => type)]), findings };
+}
+
+function directRecords(record: RecordType): RecordType[] {
+  return [...record.members.values()].filter((member) => member.kind === "record");
+}

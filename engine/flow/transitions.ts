@@ -1,0 +1,111 @@
+import type { Branch, Located } from "../config/model.ts";
+import { error, type Finding, warning } from "../diagnostic.ts";
+import { suggest } from "../spelling.ts";
+import { compare, evaluate, type Test, typeCondition } from "./condition.ts";
+import { coverageOf } from "./coverage.ts";
+import { type Access, type Edge, type FlowNode, type StepList, type Target } from "./model.ts";
+import { lineage, type Place, type Places } from "./places.ts";
+import { STAGE_RESULT } from "./value-type.ts";
+
+interface Context {
+  readonly places: Places;
+  readonly skillfold: boolean;
+  readonly findings: Finding[];
+}
+
+/** Gives a step its transitions. `following` is where it falls through to. */
+export function connect(node: FlowNode, following: Target, context: Context): void {
+  const { next } = node.step;
+  if (!next || "value" in next) {
+    node.transitions = node.edges = [plainEdge(node, next ? targetOf(next, node.list, context) : following)];
+    return;
+  }
+  node.transitions = node.edges = next.map((branch) => branchEdge(node, branch, context));
+  if (node.transitions.some(({ branch, condition }) => branch?.when && !condition)) return;
+
+  const coverage = (node.coverage = coverageOf(node.transitions));
+  node.edges = node.transitions.filter((_, index) => coverage.taken[index]);
+  const onward = node.held === undefined ? undefined : routeOfPass(node);
+  if (onward) node.edges = [plainEdge(node, onward)];
+}
+
+function plainEdge(from: FlowNode, to: Target): Edge {
+  return { from, to, branch: undefined, condition: undefined, tests: [], max: undefined };
+}
+
+function branchEdge(node: FlowNode, branch: Branch, context: Context): Edge {
+  const edge = { ...plainEdge(node, targetOf(branch.to, node.list, context)), branch, max: branch.max };
+  if (!branch.when) return edge;
+  const { value, at } = branch.when;
+  const { condition, subjects, problems } = typeCondition(value, (path) =>
+    context.places.resolve(path, node.list.scope),
+  );
+  for (const problem of problems) context.findings.push(error(at, problem));
+  const tests = subjects.map(
+    ({ path, place, scope }): Access => ({ path, place, scope, node, use: "condition", optional: false, at }),
+  );
+  return { ...edge, condition, tests };
+}
+
+function targetOf({ value, at }: Located, list: StepList, { skillfold, findings }: Context): Target {
+  const matches = list.byLabel.get(value) ?? [];
+  const reserved = value === "end" || value === "blocked" ? value : undefined;
+  const [first] = matches;
+  if (!first) {
+    if (!reserved)
+      findings.push(
+        error(at, {
+          code: "unknown-step",
+          message: `No step in this list is labelled "${value}"`,
+          help: helpFor(value, list),
+        }),
+      );
+    return reserved ?? "unknown";
+  }
+  // skillfold has no `blocked`, and sends a jump to the first step with its label.
+  if (matches.length === 1 && (!reserved || (skillfold && reserved === "blocked"))) return first;
+  const meanings = matches.map(({ number }) => `step ${number}`).concat(reserved ? [`the built-in ${reserved}`] : []);
+  const lenient = skillfold && !reserved;
+  findings.push(
+    (lenient ? warning : error)(at, {
+      code: "ambiguous-step",
+      message: `"${value}" could mean ${meanings.slice(0, 5).join(" or ")}${lenient ? "; the first is taken" : ""}`,
+      help: "Give each step a label of its own, with `agent:` to name its agent, or `id:` on a map, parallel or discussion.",
+    }),
+  );
+  return lenient ? first : "unknown";
+}
+
+function helpFor(label: string, list: StepList): string {
+  for (let outer = list.owner?.list; outer; outer = outer.owner?.list) {
+    if (outer.byLabel.has(label))
+      return `A jump cannot leave its list. Go to end, and route from step ${list.owner?.number}.`;
+  }
+  return suggest(label, [...list.byLabel.keys(), "end", "blocked"]) ?? "Name a step of the same list, end or blocked.";
+}
+
+export function isStageStatus(place: Place): boolean {
+  return place.key === "status" && place.parent?.type === STAGE_RESULT;
+}
+
+/** A held stage has no status to branch on, so the run goes on along the route that its pass would take. */
+export function routeOfPass(node: FlowNode): Target | undefined {
+  const written = new Set<Place>();
+  for (const steps = [node]; steps.length > 0; ) {
+    const { writes, lists } = steps.pop()!;
+    for (const { place } of writes) written.add(place);
+    for (const list of lists) for (const inner of list.nodes) steps.push(inner);
+  }
+  let ownStatus = false;
+  const decide = ({ subject, operator, against }: Test): boolean | undefined => {
+    if (typeof against === "object" || !isStageStatus(subject.place)) return undefined;
+    if (!lineage(subject.place).some((place) => written.has(place))) return undefined;
+    ownStatus = true;
+    return compare("pass", operator, against);
+  };
+  for (const { condition, max, to } of node.transitions) {
+    const outcome = condition ? evaluate(condition, decide) : true;
+    if (outcome !== false) return outcome === true && max === undefined && ownStatus ? to : undefined;
+  }
+  return undefined;
+}

@@ -1,0 +1,84 @@
+import type { Problem } from "../diagnostic.ts";
+import { suggest } from "../spelling.ts";
+
+export interface RecordType {
+  readonly kind: "record";
+  readonly name: string;
+  readonly members: Map<string, ValueType>;
+}
+
+export type ValueType =
+  | { readonly kind: "string" | "number" | "bool" }
+  | { readonly kind: "enum"; readonly values: ReadonlySet<string> }
+  | { readonly kind: "list"; readonly item: ValueType }
+  | RecordType
+  // Stands in for a type whose fault is already reported, and fits everything.
+  | { readonly kind: "unknown" };
+
+export const UNKNOWN: ValueType = { kind: "unknown" };
+export const PRIMITIVES = ["string", "number", "bool"] as const;
+export const MOST_NESTED = 32;
+
+export const STAGE_RESULT: RecordType = {
+  kind: "record",
+  name: "StageResult",
+  members: new Map<string, ValueType>([
+    ["status", { kind: "enum", values: new Set(["pass", "pass-with-gap", "blocked", "halt"]) }],
+    ["gaps", { kind: "list", item: { kind: "string" } }],
+    ["reason", { kind: "string" }],
+  ]),
+};
+
+const FORMS = "A type is string, number, bool, enum<a|b>, list<T> or the name of a type under state.";
+
+export function parseType(written: string, records: ReadonlyMap<string, RecordType>, depth = 0): ValueType | Problem {
+  const text = written.trim();
+  const named = records.get(text);
+  if (named) return named;
+  const primitive = PRIMITIVES.find((name) => name === text);
+  if (primitive) return { kind: primitive };
+
+  const [, form, inner = ""] = /^(list|enum)\s*<(.*)>$/s.exec(text) ?? [];
+  if (form === "enum") return parseEnum(inner);
+  if (form === "list") {
+    if (depth === MOST_NESTED) return invalid(`Lists are nested more than ${MOST_NESTED} deep`, "Flatten the type.");
+    const item = parseType(inner, records, depth + 1);
+    return "code" in item ? item : { kind: "list", item };
+  }
+  if (/^$|^list$|^enum$|[<>|[\]]/.test(text)) return invalid(`"${text}" is not a well-formed type`, FORMS);
+  const help = suggest(text, [...PRIMITIVES, ...records.keys()]) ?? FORMS;
+  return { code: "unknown-type", message: `There is no type "${text}"`, help };
+}
+
+function parseEnum(inner: string): ValueType | Problem {
+  const values = new Set<string>();
+  for (const part of inner.split("|")) {
+    const value = part.trim();
+    if (!/^[^<>,"']+$/.test(value)) {
+      return invalid(`enum<${inner}> has a malformed value`, "Separate unquoted values with |, as in enum<pass|fail>.");
+    }
+    if (values.has(value)) return invalid(`enum<${inner}> lists "${value}" twice`, "Remove one of them.");
+    values.add(value);
+  }
+  return { kind: "enum", values };
+}
+
+function invalid(message: string, help: string): Problem {
+  return { code: "invalid-type", message, help };
+}
+
+export function typeName(type: ValueType): string {
+  if (type.kind === "enum") return `enum<${[...type.values].join("|")}>`;
+  if (type.kind === "list") return `list<${typeName(type.item)}>`;
+  return type.kind === "record" ? type.name : type.kind;
+}
+
+/** The record types that these types mention, at any depth. */
+export function recordsIn(types: Iterable<ValueType>): RecordType[] {
+  const seen = new Set(types);
+  for (const type of seen) {
+    if (type.kind === "list") seen.add(type.item);
+    if (type.kind === "record") for (const member of type.members.values()) seen.add(member);
+  }
+  return [...seen].filter((type) => type.kind === "record");
+}
