@@ -1,0 +1,62 @@
+import type { Root } from "mdast";
+import { unified } from "unified";
+import type { PluggableList } from "unified";
+import { warning } from "../diagnostic.ts";
+import type { Finding } from "../diagnostic.ts";
+import { fingerprintBlocks } from "./blocks.ts";
+import { declaredIn } from "./declared.ts";
+import { inOrder } from "./edits.ts";
+import { readFrontmatter } from "./frontmatter.ts";
+import { normalize } from "./normalize.ts";
+import { notesOn } from "./notes.ts";
+import { supportPaths } from "./support-paths.ts";
+import { lineEnd, lineStart, visibleEnd } from "./text.ts";
+import type { SkillAnalysis, SkillInput } from "./types.ts";
+
+/** The text after `from`, without the blank lines around it. */
+function bodyRange(source: string, from: number): [number, number] {
+  const end = visibleEnd(source, source.length);
+  if (end <= from) return [from, from];
+  let start = from;
+  while (source.charCodeAt(start) <= 32) start++;
+  return [lineStart(source, start), lineEnd(source, end)];
+}
+
+/** Takes the parser as a plugin, so that tests can compare two. */
+export function analyzerWith(parser: PluggableList): (skill: SkillInput) => SkillAnalysis {
+  const processor = unified()
+    .use(parser)
+    .use(normalize, { depth: 3 })
+    .use(supportPaths)
+    .use(fingerprintBlocks)
+    .freeze();
+
+  return (skill) => {
+    const { name, file, source, folderName, supportFiles } = skill;
+    const findings: Finding[] = [];
+    const frontmatter = readFrontmatter(source);
+    const { description, terms } = declaredIn(frontmatter, skill, findings);
+    const body = bodyRange(source, frontmatter?.end ?? 0);
+    const text = source.slice(body[0], body[1]);
+    const firstLine = source.slice(0, body[0]).split("\n").length;
+    const notes = notesOn(text, firstLine, { files: supportFiles, folderName, destination: name });
+    const document = { value: text, data: { skillkiln: notes } };
+    processor.runSync(processor.parse(document) as Root, document);
+
+    for (const { line, column, ...problem } of notes.warnings) findings.push(warning({ file, line, column }, problem));
+    const { headings, blocks, labels, crossReferences } = notes;
+    return {
+      name,
+      findings,
+      terms,
+      body,
+      edits: inOrder(notes.edits),
+      headings,
+      blocks,
+      ...(description && { description }),
+      ...(supportFiles.some((path) => !/^licen[cs]e/i.test(path)) && { namesFolder: true }),
+      ...(labels.length > 0 && { labels }),
+      ...(crossReferences.length > 0 && { crossReferences }),
+    };
+  };
+}

@@ -1,0 +1,33 @@
+import { annotator, startOffset } from "./notes.ts";
+import type { Annotator } from "./notes.ts";
+import { headingStart, indexAt, lineStart, PRINT_LIMIT, visibleEnd } from "./text.ts";
+
+/** Samples the text, since a print only picks the blocks whose whole text is worth comparing. */
+function printOf(text: string, start: number, end: number): number {
+  const step = ((end - start) >> 4) + 1;
+  let hash = end - start;
+  for (let at = start; at < end; at += step) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash ^ (hash >>> 16)) & (PRINT_LIMIT - 1) || 1;
+}
+
+/** The half of dedupe that needs the tree: it fingerprints the blocks. It runs last, to see the others' notes. */
+export function fingerprintBlocks(): Annotator {
+  return annotator((tree, notes) => {
+    const { text } = notes;
+    const starts = tree.children.map((block) => lineStart(text, startOffset(block)));
+    const prints = tree.children.map((block, i) => {
+      if (block.type === "heading") return -block.depth;
+      return printOf(text, starts[i]!, visibleEnd(text, starts[i + 1] ?? text.length));
+    });
+    const pin = (offset: number) => {
+      const block = indexAt(starts, offset);
+      if (prints[block]! > 0) prints[block] = 0;
+    };
+    for (const edit of notes.edits) pin(edit[0]);
+    for (const heading of notes.headings) pin(headingStart(heading));
+    for (const label of notes.labels) pin(label[0]);
+    for (const reference of notes.crossReferences) pin(reference.start);
+    for (const offset of notes.pinned) pin(offset);
+    notes.blocks = { starts, prints };
+  });
+}

@@ -1,0 +1,27 @@
+import type { Finding } from "../diagnostic.ts";
+import { resolveCrossReferences } from "./cross-references.ts";
+import { dedupeParts } from "./dedupe.ts";
+import type { DedupePart } from "./dedupe.ts";
+import { renameClashingLabels } from "./labels.ts";
+import { combineTerms } from "./terms.ts";
+import { bodyOf } from "./text.ts";
+import type { AgentInput, AgentPart, Composition } from "./types.ts";
+
+function forDedupe(part: AgentPart): DedupePart {
+  const { body, blocks, headings } = part.analysis;
+  return { name: part.name, length: body[1] - body[0], blocks, headings, body: () => bodyOf(part) };
+}
+
+/** Works out what an agent changes in each of its skills. It parses nothing, and for most agents reads no text. */
+export function composeAgent(agent: AgentInput): Composition {
+  const findings: Finding[] = [];
+  const terms = combineTerms(agent, findings);
+  const links = resolveCrossReferences(agent, findings);
+  const labels = renameClashingLabels(agent.parts);
+  const deduped = agent.dedupe ? dedupeParts(agent.parts.map(forDedupe)) : [];
+  const parts = agent.parts.map((_, index) => ({
+    edits: (deduped[index]?.edits ?? []).concat(links[index] ?? [], labels[index] ?? []),
+    removedBytes: deduped[index]?.removedBytes ?? 0,
+  }));
+  return { findings, terms, parts };
+}

@@ -1,0 +1,93 @@
+import { posix } from "node:path";
+import Slugger from "github-slugger";
+import { warning } from "../diagnostic.ts";
+import type { Finding } from "../diagnostic.ts";
+import { bodyOf, headingText } from "./text.ts";
+import type { AgentInput, AgentPart, CrossReference, Edit } from "./types.ts";
+
+interface Anchors {
+  /** The anchor of the skill's H2. */
+  readonly section: string;
+  /** From a heading's anchor in the skill to its anchor in the agent. */
+  readonly headings: ReadonlyMap<string, string>;
+}
+
+/** Equal headings are numbered through a document, so a skill's anchors depend on all that comes before it. */
+function anchorsIn({ name, parts }: AgentInput): (index: number) => Anchors {
+  const inAgent = new Slugger();
+  inAgent.slug(name);
+  const known: Anchors[] = [];
+  return (index) => {
+    while (known.length <= index) {
+      const part = parts[known.length]!;
+      const body = bodyOf(part);
+      const inSkill = new Slugger();
+      const section = inAgent.slug(part.name);
+      const titles = part.analysis.headings.map((heading) => headingText(body, heading));
+      known.push({ section, headings: new Map(titles.map((title) => [inSkill.slug(title), inAgent.slug(title)])) });
+    }
+    return known[index]!;
+  };
+}
+
+/** The part that a `../` path leads into. Skills that were siblings upstream may have been fetched apart. */
+function siblingAt(path: string, from: AgentPart, parts: readonly AgentPart[]): [number, string] | undefined {
+  const target = `${posix.join(posix.dirname(from.file), path)}/`;
+  let found: [number, string] | undefined;
+  parts.forEach(({ file }, index) => {
+    const folder = `${posix.dirname(file)}/`;
+    const rest = target.slice(folder.length).replace(/\/+$/, "");
+    if (target.startsWith(folder) && rest.length < (found?.[1].length ?? Infinity)) found = [index, rest];
+  });
+  if (found) return found;
+  const [, folderName, ...rest] = path.replace(/\/$/, "").split("/");
+  const index = parts.findIndex((part) => part.folderName === folderName);
+  return index === -1 ? undefined : [index, rest.join("/")];
+}
+
+/** Keeps links to anchors and to sibling skills on their targets. */
+export function resolveCrossReferences(agent: AgentInput, findings: Finding[]): Edit[][] {
+  const { parts } = agent;
+  if (!parts.some(({ analysis }) => analysis.crossReferences)) return [];
+  const anchorsOf = anchorsIn(agent);
+
+  function resolve(reference: CrossReference, own: number): Edit | "unchanged" | "dangling" {
+    const { start, end, path, fragment, link } = reference;
+    const target = path === "" ? ([own, ""] as const) : siblingAt(path, parts[own]!, parts);
+    if (!target) return "dangling";
+    const [index, file] = target;
+    const part = parts[index]!;
+    if (file !== "" && !/^skill\.md$/i.test(file)) {
+      if (!part.supportFiles.some((other) => other === file || other.startsWith(`${file}/`))) return "dangling";
+      return [start, reference.pathEnd, `${part.name}/${file}`, link ? "url" : "path"];
+    }
+    if (!link) return "unchanged";
+    const { section, headings } = anchorsOf(index);
+    const heading = fragment ? headings.get(fragment.toLowerCase()) : undefined;
+    // Without a heading of that name, the anchor may be one that the author set in HTML.
+    if (reference.pathEnd === start && (heading === undefined || heading === fragment!.toLowerCase()))
+      return "unchanged";
+    return [start, end, `#${heading ?? section}`];
+  }
+
+  return parts.map((part, index) => {
+    const edits: Edit[] = [];
+    for (const reference of part.analysis.crossReferences ?? []) {
+      const resolved = resolve(reference, index);
+      if (typeof resolved !== "string") edits.push(resolved);
+      else if (resolved === "dangling" && reference.link) {
+        findings.push(
+          warning(
+            { file: part.file, ...reference.link },
+            {
+              code: "dangling-link",
+              message: `The link to ${reference.path} leads to nothing that ${agent.name} carries`,
+              help: `Compose the skill that holds it into ${agent.name}, or move the file into the folder of ${part.name}.`,
+            },
+          ),
+        );
+      }
+    }
+    return edits;
+  });
+}

@@ -1,0 +1,78 @@
+import { startOf, warning } from "../diagnostic.ts";
+import type { Finding, Position } from "../diagnostic.ts";
+import type { SkillTerms } from "../targets/target.ts";
+import type { Frontmatter } from "./frontmatter.ts";
+import type { SkillInput } from "./types.ts";
+
+/** Fields that change how a tool runs a skill, and that a composed agent does not carry. Others only describe it. */
+const NOT_CARRIED = new Map([
+  ["hooks", "Set the hooks in the tool's own settings."],
+  ["disallowed-tools", "Limit the agent's tools in the config."],
+  ["user-invocable", "Install the skill on its own if users must not invoke it."],
+  ["model", "Set the agent's model in the config."],
+  ["effort", "Set the agent's effort in the config."],
+  ["context", "Give the skill an agent of its own to run it in a separate context."],
+  ["agent", "Compose the skill into the agent that should run it."],
+  ["paths", "Say in the agent's description which files it is for."],
+  ["arguments", "Say in the skill's text what it needs to be told."],
+  ["shell", "Name the shell in the skill's text."],
+]);
+
+/** Finds the restriction wherever faulty YAML hides it: indented, repeated, or inside an unclosed quote. */
+const USER_ONLY = /disable[-_]model[-_]invocation["']?[ \t]*:(?![ \t]*["']?(?:false|no|off)\b)/i;
+
+function isOn(value: unknown): boolean {
+  return (
+    value !== undefined && value !== null && !(typeof value === "string" && /^(?:false|no|off|0|null|~|)$/i.test(value))
+  );
+}
+
+function textOf(value: unknown): string | undefined {
+  return (typeof value === "string" && value.trim()) || undefined;
+}
+
+/** Spaces and commas separate tools, except inside parentheses. */
+function toolsOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap((tool) => textOf(tool) ?? []);
+  return textOf(value)?.match(/[^\s,()[\]"']+(?:\((?:[^()]|\([^()]*\))*\)|\(.*)?/g) ?? [];
+}
+
+function positionOf(key: string, { file, source }: SkillInput): Position {
+  const at = source.search(new RegExp(`^[ \t"']*${key.replaceAll("-", "[-_]")}["' \t]*:`, "im"));
+  return { file, line: source.slice(0, Math.max(at, 0)).split("\n").length, column: 1 };
+}
+
+/** What a skill's frontmatter means for composing it. */
+export function declaredIn(
+  frontmatter: Frontmatter | undefined,
+  skill: SkillInput,
+  findings: Finding[],
+): { description?: string; terms: SkillTerms } {
+  if (!frontmatter) return { terms: { userOnly: false } };
+  const { fields, unclosed, faultyText = "" } = frontmatter;
+  if (unclosed) {
+    findings.push(
+      warning(startOf(skill.file), {
+        code: "unclosed-frontmatter",
+        message: "No --- ends the frontmatter's fields, so everything after them is taken as the skill's text",
+        help: "Add a line with --- after the last field.",
+      }),
+    );
+  }
+  for (const [key, value] of fields) {
+    const help = NOT_CARRIED.get(key);
+    if (!help || isOn(value) === (key === "user-invocable")) continue;
+    const message = `The ${key} field of ${skill.name} does not carry over into a compiled agent`;
+    findings.push(warning(positionOf(key, skill), { code: "frontmatter-dropped", message, help }));
+  }
+  const allowedTools = toolsOf(fields.get("allowed-tools"));
+  const license = textOf(fields.get("license"));
+  return {
+    description: textOf(fields.get("description")),
+    terms: {
+      ...(allowedTools.length > 0 && { allowedTools }),
+      ...(license && { license }),
+      userOnly: isOn(fields.get("disable-model-invocation")) || USER_ONLY.test(faultyText),
+    },
+  };
+}

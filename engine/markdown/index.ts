@@ -1,0 +1,7 @@
+import { analyzerWith } from "./analyze.ts";
+import { satteriParse } from "./parser.ts";
+
+export * from "./compose-entry.ts";
+
+/** Parses a skill once, for every agent and target that uses it. */
+export const analyzeSkill = analyzerWith([satteriParse]);

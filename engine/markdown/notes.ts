@@ -1,0 +1,99 @@
+import type { Nodes, Root } from "mdast";
+import type { Problem } from "../diagnostic.ts";
+import type { Blocks, CrossReference, Edit, HeadingMark, LabelMark } from "./types.ts";
+
+export interface Point {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** What the plugins learn about one document. They change neither its tree nor its text. */
+export interface Notes {
+  readonly text: string;
+  /** The line of the file at which `text` starts. */
+  readonly firstLine: number;
+  readonly support?: Support;
+  readonly edits: Edit[];
+  readonly warnings: (Problem & Point)[];
+  readonly headings: HeadingMark[];
+  readonly labels: LabelMark[];
+  readonly crossReferences: CrossReference[];
+  /** Offsets of text that means something else in another skill, so that its block is never deduplicated. */
+  readonly pinned: number[];
+  blocks: Blocks;
+  landmarks?: readonly Nodes[];
+}
+
+export interface Support {
+  readonly files: readonly string[];
+  /** The folder that the files are in now. */
+  readonly folderName: string;
+  /** The folder that they move to, below the support prefix. */
+  readonly destination: string;
+}
+
+export function notesOn(text: string, firstLine: number, support?: Support): Notes {
+  return {
+    text,
+    firstLine,
+    support,
+    edits: [],
+    warnings: [],
+    headings: [],
+    labels: [],
+    crossReferences: [],
+    pinned: [],
+    blocks: { starts: [], prints: [] },
+  };
+}
+
+/** A remark transformer that writes to the notes in `file.data.skillkiln`. */
+export type Annotator = (tree: Root, file: { data: Record<string, unknown> }) => void;
+
+export function annotator(annotate: (tree: Root, notes: Notes) => void): Annotator {
+  return (tree, file) => annotate(tree, file.data.skillkiln as Notes);
+}
+
+/** The nodes that the plugins look for at any depth. */
+export const LANDMARK_TYPES: ReadonlySet<string> = new Set([
+  "heading",
+  "link",
+  "image",
+  "definition",
+  "linkReference",
+  "imageReference",
+  "footnoteDefinition",
+  "footnoteReference",
+]);
+
+/** Visits in document order, without recursion, since nesting has no limit. */
+export function walk(root: Nodes, visit: (node: Nodes) => void): void {
+  const stack = [root];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    visit(node);
+    if ("children" in node) for (let i = node.children.length - 1; i >= 0; i--) stack.push(node.children[i]!);
+  }
+}
+
+export function landmarksOf(tree: Root, notes: Notes): readonly Nodes[] {
+  if (notes.landmarks) return notes.landmarks;
+  const found: Nodes[] = [];
+  walk(tree, (node) => {
+    if (node.position && LANDMARK_TYPES.has(node.type)) found.push(node);
+  });
+  return (notes.landmarks = found);
+}
+
+export function startOffset(node: Nodes): number {
+  return node.position!.start.offset!;
+}
+
+export function endOffset(node: Nodes): number {
+  return node.position!.end.offset!;
+}
+
+/** Columns are counted here, because parsers disagree on tabs and on characters outside the BMP. */
+export function pointOf(node: Nodes, { text, firstLine }: Notes): Point {
+  const start = startOffset(node);
+  return { line: node.position!.start.line + firstLine - 1, column: start - text.lastIndexOf("\n", start) };
+}

@@ -1,0 +1,118 @@
+import { posix } from "node:path";
+import type { Nodes } from "mdast";
+import { below } from "./edits.ts";
+import { destinationOf, labelOf } from "./links.ts";
+import type { Destination } from "./links.ts";
+import { SupportIndex, withoutFullStop } from "./mentions.ts";
+import type { Mention } from "./mentions.ts";
+import { annotator, endOffset, landmarksOf, pointOf, startOffset } from "./notes.ts";
+import type { Annotator, Notes, Support } from "./notes.ts";
+
+type Range = readonly [start: number, end: number];
+
+const NO_SUPPORT: Support = { files: [], folderName: "", destination: "" };
+const SIBLING_PATH = /(?<![\w./}-])\.\.\/[\w./-]+/g;
+
+/** Points whatever names a support file at its copy, and notes the links that only an agent can resolve. */
+export function supportPaths(): Annotator {
+  return annotator((tree, notes) => {
+    const { text, support = NO_SUPPORT } = notes;
+    const index = new SupportIndex(support);
+    const mentions = support.files.length > 0 ? index.mentionsIn(text) : [];
+    const leads = new Map(mentions.map((mention) => [mention.start, mention]));
+    // A heading's text makes its anchor, and a label must go on matching its definition.
+    const taken: Range[] = [];
+    for (const node of landmarksOf(tree, notes)) {
+      if (node.type === "heading") {
+        taken.push([startOffset(node), endOffset(node)]);
+        continue;
+      }
+      const label = labelOf(node, text);
+      if (label) {
+        notes.labels.push(label);
+        taken.push([label[1] - label[0] > 2 ? label[0] : startOffset(node), label[1]]);
+      }
+      const destination = destinationOf(node, text);
+      if (!destination) continue;
+      taken.push([destination.start, destination.end]);
+      followLink(node, destination, leads.get(destination.start), index, notes);
+    }
+    taken.sort((a, b) => a[0] - b[0]);
+    moveMentions(mentions, outside(taken), notes);
+    if (text.includes("../")) noteSiblingPaths(outside(taken), notes);
+  });
+}
+
+/** A test for ranges, asked in ascending order, that touch none of the sorted `taken`. */
+function outside(taken: readonly Range[]): (start: number, end: number) => boolean {
+  let next = 0;
+  return (start, end) => {
+    while (next < taken.length && taken[next]![1] <= start) next++;
+    return next === taken.length || taken[next]![0] > Math.max(start, end - 1);
+  };
+}
+
+function followLink(
+  node: Nodes,
+  link: Destination,
+  lead: Mention | undefined,
+  index: SupportIndex,
+  notes: Notes,
+): void {
+  if (link.path === undefined) return;
+  const { text, support = NO_SUPPORT } = notes;
+  const { start, end, pathEnd, fragment } = link;
+  const written = lead ? link.path.slice(lead.end - lead.start) : link.path;
+  const normal = written === "" ? "" : posix.normalize(written);
+  const own = `../${support.folderName}/`;
+  const path = normal.startsWith(own) ? normal.slice(own.length) : normal;
+
+  if (index.has(path)) {
+    // The author's own spelling stays wherever a prefix is enough.
+    if (path === written) notes.edits.push([start, lead?.end ?? start, below(support.destination, ""), "url"]);
+    else notes.edits.push([start, pathEnd, below(support.destination, path), "url"]);
+  } else if (path === "" || /^skill\.md$/i.test(path)) {
+    if (path !== "" || fragment)
+      notes.crossReferences.push({ start, end, pathEnd, path: "", fragment, link: pointOf(node, notes) });
+  } else if (path.startsWith("../")) {
+    notes.crossReferences.push({ start, end, pathEnd, path, fragment, link: pointOf(node, notes) });
+  } else if (looksLikeFile(path)) {
+    notes.pinned.push(start);
+    notes.warnings.push({
+      code: "dangling-link",
+      message: `The link to ${text.slice(start, pathEnd)} leads to none of this skill's files`,
+      help: "Add the file to the skill's folder, or correct the link. Dotfiles and nested skills are not copied.",
+      ...pointOf(node, notes),
+    });
+  }
+}
+
+/** Templates are full of links such as `[title](url)` and `[report]({dir}/report.md)`, which promise no file. */
+function looksLikeFile(path: string): boolean {
+  return /\w[./]/.test(path) && !/[{}<>$*[\]]|\.\.\./.test(path);
+}
+
+function moveMentions(
+  mentions: readonly Mention[],
+  isFree: (start: number, end: number) => boolean,
+  notes: Notes,
+): void {
+  const { text, support = NO_SUPPORT } = notes;
+  for (const { start, end, doubtful } of mentions) {
+    if (doubtful || !isFree(start, end)) notes.pinned.push(start);
+    else {
+      const namesFolder = end > start && text[end - 1] !== "/";
+      notes.edits.push([start, end, namesFolder ? support.destination : below(support.destination, ""), "path"]);
+    }
+  }
+}
+
+function noteSiblingPaths(isFree: (start: number, end: number) => boolean, notes: Notes): void {
+  const moved = new Set(notes.edits.filter((edit) => edit[3]).map((edit) => edit[0]));
+  for (const { index: start, 0: word } of notes.text.matchAll(SIBLING_PATH)) {
+    const path = withoutFullStop(word);
+    const end = start + path.length;
+    if (/\w\/\w/.test(path) && isFree(start, end) && !moved.has(start))
+      notes.crossReferences.push({ start, end, pathEnd: end, path });
+  }
+}

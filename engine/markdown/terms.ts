@@ -1,0 +1,48 @@
+import { hint, startOf } from "../diagnostic.ts";
+import type { Finding } from "../diagnostic.ts";
+import type { SkillTerms } from "../targets/target.ts";
+import type { AgentInput, AgentPart } from "./types.ts";
+
+/** `Bash` covers `Bash(git:*)`. Patterns are not compared with each other, since tools read them differently. */
+function approves({ analysis }: AgentPart, tool: string): boolean {
+  return analysis.terms.allowedTools?.some((own) => own === tool || tool.startsWith(`${own}(`)) ?? false;
+}
+
+function sharedTools({ name, parts }: AgentInput, findings: Finding[]): string[] {
+  const shared = new Set<string>();
+  for (const part of parts) {
+    const lost: string[] = [];
+    for (const tool of part.analysis.terms.allowedTools ?? []) {
+      if (parts.every((other) => approves(other, tool))) shared.add(tool);
+      else lost.push(tool);
+    }
+    if (lost.length === 0) continue;
+    findings.push(
+      hint(startOf(part.file), {
+        code: "allowed-tools-narrowed",
+        message: `${name} does not pre-approve ${lost.join(", ")}, because only some of its skills do`,
+        help: "The tool will ask before using them. To pre-approve one, list it under allowed-tools in every skill.",
+      }),
+    );
+  }
+  return [...shared];
+}
+
+/** One skill's licence is never claimed for another's text. */
+function licenseOf(parts: readonly AgentPart[]): string | undefined {
+  const first = parts[0]?.analysis.terms.license;
+  if (parts.every(({ analysis }) => analysis.terms.license === first)) return first;
+  return parts
+    .flatMap(({ name, analysis: { terms } }) => (terms.license ? `${name}: ${terms.license}` : []))
+    .join("; ");
+}
+
+export function combineTerms(agent: AgentInput, findings: Finding[]): SkillTerms {
+  const allowedTools = sharedTools(agent, findings);
+  const license = licenseOf(agent.parts);
+  return {
+    ...(allowedTools.length > 0 && { allowedTools }),
+    ...(license && { license }),
+    userOnly: agent.parts.some(({ analysis }) => analysis.terms.userOnly),
+  };
+}

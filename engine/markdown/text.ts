@@ -1,0 +1,54 @@
+import type { AgentPart, HeadingMark } from "./types.ts";
+
+/** Prints are below this, so that a table can be indexed by them. */
+export const PRINT_LIMIT = 1 << 16;
+
+export function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+export function lineEnd(text: string, offset: number): number {
+  const end = text.indexOf("\n", offset);
+  return end === -1 ? text.length : end;
+}
+
+/** The offset after the last visible character before `end`. */
+export function visibleEnd(text: string, end: number): number {
+  while (end > 0 && text.charCodeAt(end - 1) <= 32) end--;
+  return end;
+}
+
+/** The index of the last of the ascending `offsets` that is at most `offset`, or -1. */
+export function indexAt(offsets: readonly number[], offset: number): number {
+  let low = 0;
+  let high = offsets.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (offsets[middle]! <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+export function bodyOf({ source, analysis }: AgentPart): string {
+  return source().slice(...analysis.body);
+}
+
+export function headingStart(heading: HeadingMark): number {
+  return typeof heading === "number" ? heading : heading[0];
+}
+
+export function headingText(body: string, heading: HeadingMark): string {
+  if (typeof heading !== "number") return heading[1];
+  return body.slice(heading, lineEnd(body, heading)).replace(/^#+/, "").trim();
+}
+
+/** CommonMark matches labels without regard to case or spacing. */
+export function labelKey(label: string): string {
+  return label
+    .replace(/\n[ \t>]*/g, " ")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toUpperCase()
+    .toLowerCase();
+}
