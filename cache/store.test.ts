@@ -31,7 +31,7 @@ const backends = [
   {
     name: "the local store",
     isRunning: true,
-    async create() {
+    create: async () => {
       const settings = cacheSettings({ dir: scratchFolder() }, {});
       return () => openLocalStore(settings);
     },
@@ -39,7 +39,7 @@ const backends = [
   {
     name: "node:http",
     isRunning: true,
-    async create() {
+    create: async () => {
       const server = await new StorageServer().start();
       onTestFinished(() => server.stop());
       return clientsOf({ SKILLKILN_REMOTE_CACHE: `${server.url}/prefix/` });
