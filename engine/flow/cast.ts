@@ -17,7 +17,9 @@ export class Cast {
 
   skill(reference: string): CastMember | Problem {
     const matches = this.#byReference.get(reference) ?? [];
-    if (matches.length === 1) return matches[0]!;
+    // A skill keeps its name when a role shares it.
+    const match = matches.length === 1 ? matches[0] : matches.find(({ name }) => name === reference);
+    if (match) return match;
     const qualified = [...this.#byReference.keys()].filter((known) => known.endsWith(`/${reference}`));
     if (qualified.length > 1) {
       return unknown(`"${reference}" could mean more than one role`, `Write ${qualified.join(" or ")}.`);

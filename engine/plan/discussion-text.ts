@@ -1,0 +1,48 @@
+import type { DiscussionStep } from "../config/model.ts";
+import type { CastMember } from "../flow/input.ts";
+import type { FlowNode } from "../flow/model.ts";
+import { blocks, bullets, code, codes, counted, numbered, sentences, table, text } from "./markdown.ts";
+import { pathOf } from "./state-text.ts";
+import { isAlwaysIncluded } from "./triage.ts";
+
+export function discussionText(node: FlowNode, step: DiscussionStep, atOnce: boolean): string {
+  const { maxRounds, maxTotalCommands, convergenceThreshold } = step;
+  const flag = node.converged && code(pathOf(node.converged));
+  const results = node.writes.filter((write) => write !== node.converged).map(pathOf);
+  const withoutAgreement = flag
+    ? `consolidate what was agreed, list the open objections beside it, and set ${flag} to false`
+    : "stop the run as blocked, and report the open objections";
+  return blocks(
+    "Lead a discussion among these roles. You do the triage and the consolidation yourself.",
+    table(
+      ["Role", "Triggers", "Purpose"],
+      node.agents.map((agent) => [
+        titleOf(agent),
+        agent.role && !isAlwaysIncluded(agent.role) ? codes(agent.role.triggers) : "always takes part",
+        text(agent.description ?? agent.role?.description ?? ""),
+      ]),
+    ),
+    numbered([
+      "**Triage.** List the signals in the task: the topics that it touches. A role is active if any one of its triggers matches a signal, in any letter case. If no role is active, stop the run as blocked.",
+      `**Rounds.** Hold at most ${counted(maxRounds, "round")}. In each, invoke every active role once, ${atOnce ? "all at once" : "one after another"}. Give it the step's reads, its checklist below and all that was said in earlier rounds.`,
+      sentences(
+        "**Convergence.** After each round, go through the checklist of every active role. The roles agree when every item is met and no role objects. Then hold no more rounds.",
+        convergenceThreshold > 1 && `Agreement counts only once ${convergenceThreshold} rounds have been held.`,
+      ),
+      sentences(
+        `**Consolidation.** On agreement, merge what the roles said into one result of at most ${counted(maxTotalCommands, "command")}.`,
+        results.length > 0 && `Write it to ${codes(results)}.`,
+        flag && `Set ${flag} to true.`,
+      ),
+      `**No agreement.** If round ${maxRounds} ends without agreement, ${withoutAgreement}. Never report this as agreement.`,
+    ]),
+    ...node.agents.map(({ name, role }) => {
+      const criteria = role?.convergenceCriteria.length ? role.convergenceCriteria : ["It has no objection left"];
+      return blocks(`Checklist of **${text(name)}**:`, bullets(criteria.map((criterion) => `[ ] ${text(criterion)}`)));
+    }),
+  );
+}
+
+function titleOf({ name, role }: CastMember): string {
+  return sentences(`**${text(name)}**`, role && `(${text(sentences(role.emoji, role.displayName))})`);
+}

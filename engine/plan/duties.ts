@@ -1,0 +1,83 @@
+import { append, unique } from "../flow/collections.ts";
+import type { FlowInput } from "../flow/input.ts";
+import type { Access, Flow, FlowNode } from "../flow/model.ts";
+import { flowOf } from "../flow/resolve.ts";
+import { recordsIn, STAGE_RESULT, typeName } from "../flow/value-type.ts";
+import { blocks, code, codes, sentences, table, text } from "./markdown.ts";
+import { locationText, pathOf, typesText } from "./state-text.ts";
+
+function stepsByAgent(flow: Flow): Map<string, FlowNode[]> {
+  const steps = new Map<string, FlowNode[]>();
+  for (const node of flow.active) for (const { name } of node.agents) append(steps, name, node);
+  return steps;
+}
+
+/** The agents that a run can invoke, in the plan's order. */
+export function invokedAgents(input: FlowInput): string[] {
+  return [...stepsByAgent(flowOf(input)).keys()];
+}
+
+/** What each worker's file says of its part in the flow. It names no step number, so adding a step changes few files. */
+export function agentDuties(input: FlowInput): { agent: string; markdown: string }[] {
+  const flow = flowOf(input);
+  return [...stepsByAgent(flow)]
+    .map(([agent, steps]) => ({ agent, markdown: dutiesOf(flow, steps) }))
+    .filter(({ markdown }) => markdown !== "");
+}
+
+function dutiesOf(flow: Flow, steps: readonly FlowNode[]): string {
+  const reads = steps.flatMap((node) => node.reads);
+  // A discussion's result is written by the orchestrator, from what the roles say.
+  const writes = steps.flatMap((node) => (node.step.kind === "agent" ? node.writes : []));
+  const records = recordsIn([...reads, ...writes].map(({ place }) => place.type));
+  const several = unique(steps.map(({ step }) => step.label)).length > 1;
+  return blocks(
+    reads.length > 0 && blocks("## Reads", accessTable(flow, reads, several)),
+    writes.length > 0 &&
+      blocks(
+        "## Writes",
+        accessTable(flow, writes, several),
+        sentences(
+          `End your reply with one JSON object that maps each path ${several ? "of the step you were given" : "above"} to its value.`,
+          writes.some(({ place }) => place.field.declared.location) &&
+            "Store a value that has a location there too, or say that you could not.",
+          writes.some(({ place }) => place.type === STAGE_RESULT) &&
+            "Return your `StageResult` even when the work failed.",
+        ),
+      ),
+    records.length > 0 && blocks("## Types", typesText(records)),
+    steps.some(({ step }) => step.kind === "discussion") && DISCUSSIONS,
+    flow.input.team?.delegation === "flat" && FLAT,
+  );
+}
+
+function accessTable(flow: Flow, accesses: readonly Access[], nameSteps: boolean): string {
+  const byPath = new Map<string, Access[]>();
+  for (const access of accesses) append(byPath, pathOf(access), access);
+  const rows = [...byPath].map(([path, uses]) => {
+    const { place, scope } = uses[0]!;
+    const { name, description } = place.field.declared;
+    return [
+      code(path),
+      code(typeName(place.type)),
+      locationText(place.field, flow),
+      nameSteps ? codes(unique(uses.map(({ node }) => node.step.label))) : "",
+      sentences(
+        scope && `${code(scope.name)} is the one item of ${code(`state.${name}`)} that you are given.`,
+        uses.some(({ optional }) => optional) && "May be absent.",
+        description && text(description),
+      ),
+    ];
+  });
+  return table(["Path", "Type", "Location", "In step", "Notes"], rows);
+}
+
+const DISCUSSIONS = blocks(
+  "## In a discussion",
+  "Give your own view, and answer what the other roles have said. Mark each of your convergence criteria met or unmet. End with `AGREE` if you have no objection left, and otherwise with `OBJECTION:` and what must change.",
+);
+
+const FLAT = blocks(
+  "## Delegation",
+  "Do the work yourself, and start no other agent. If you cannot finish, say what stopped you and return to the orchestrator.",
+);

@@ -1,0 +1,77 @@
+import { append } from "../flow/collections.ts";
+import { reachable } from "../flow/components.ts";
+import type { FlowInput } from "../flow/input.ts";
+import { flowView } from "./flow-view.ts";
+import { oneLine } from "./markdown.ts";
+import type { ViewKind, ViewNode } from "./view-model.ts";
+
+const SHAPES: Partial<Record<ViewKind, readonly [string, string]>> = {
+  start: ["([", "])"],
+  end: ["([", "])"],
+  blocked: ["[[", "]]"],
+  gate: ["{{", "}}"],
+  async: ["[/", "/]"],
+};
+
+/** A flowchart in which each composed agent holds the skills that it is made of. */
+export function mermaid(input: FlowInput): string {
+  const view = flowView(input);
+  const parts = new Map(view.agents.map(({ name, composes }) => [name, composes]));
+  const children = new Map<string | undefined, ViewNode[]>();
+  for (const node of view.nodes) append(children, node.parent, node);
+  const lines = ["flowchart TD"];
+
+  // A part that is itself composed lists the skills at the bottom of it.
+  const lineageOf = (part: string): string[] => {
+    const leaves = [...reachable(parts.get(part) ?? [], (name) => parts.get(name) ?? [])].filter(
+      (name) => !parts.get(name)?.length,
+    );
+    return [part, leaves.join(" + ")];
+  };
+  const draw = (node: ViewNode, indent: string): void => {
+    const id = idOf(node.id);
+    const inner = children.get(node.id) ?? [];
+    const members = node.kind === "discussion" ? node.agents : node.agents.flatMap((name) => parts.get(name) ?? []);
+    if (inner.length + members.length === 0) {
+      const [open, close] = SHAPES[node.kind] ?? ["[", "]"];
+      lines.push(`${indent}${id}${open}${quoted(titleOf(node), "<br>")}${close}`);
+    } else {
+      // Mermaid leaves room for only one line above a subgraph.
+      lines.push(`${indent}subgraph ${id}[${quoted(titleOf(node), " · ")}]`);
+      for (const child of inner) draw(child, `${indent}  `);
+      members.forEach((name, index) =>
+        lines.push(`${indent}  ${id}_part${index + 1}(${quoted(lineageOf(name), "<br>")})`),
+      );
+      lines.push(`${indent}end`);
+    }
+    if (node.held !== undefined) lines.push(`${indent}style ${id} stroke-dasharray: 5 5`);
+  };
+  for (const node of children.get(undefined) ?? []) draw(node, "  ");
+
+  for (const { from, to, label, state } of view.edges) {
+    const caption = label || state.length > 0 ? `|${quoted([label, state.join(", ")], "<br>")}|` : "";
+    lines.push(`  ${idOf(from)} -->${caption} ${idOf(to)}`);
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+function titleOf({ id, label, kind, agents, detail, held }: ViewNode): string[] {
+  const agent = kind === "agent" && agents[0] && agents[0] !== label ? ` (${agents[0]})` : "";
+  const marker = kind === "start" || kind === "end" || kind === "blocked" || kind === "branch";
+  return [marker ? label : `${id}: ${label}${agent}`, detail ?? "", held === undefined ? "" : `held: ${held}`];
+}
+
+/** Ids come from step numbers, never from users' names, which could be keywords. */
+function idOf(id: string): string {
+  return `s${id.replaceAll(".", "_")}`.replace(/^s(?=\D)/, "flow_");
+}
+
+// A label is read as Mermaid, then as Markdown, then as HTML; an entity code is inert in all three.
+function quoted(lines: readonly string[], separator: string): string {
+  const escape = (line: string): string =>
+    oneLine(line).replace(
+      /["#$%&*;<>[\\\]_`{|}~\p{Cc}]|:(?! )|^[-+]|(?<=^\d+)[.)](?= )/gu,
+      (character) => `#${character.charCodeAt(0)};`,
+    );
+  return `"${lines.map(escape).filter(Boolean).join(separator) || " "}"`;
+}

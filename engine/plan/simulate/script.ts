@@ -1,0 +1,221 @@
+import { error, type Finding, keyOf, type Origin, within } from "../../diagnostic.ts";
+import { memoized } from "../../flow/collections.ts";
+import type { Subject } from "../../flow/condition.ts";
+import { stepsByLabel } from "../../flow/labels.ts";
+import type { Flow, FlowNode } from "../../flow/model.ts";
+import { assumedInputs } from "../../flow/checks/read-before-write.ts";
+import { lineage } from "../../flow/places.ts";
+import { nameOf } from "../../flow/routes.ts";
+import { suggest } from "../../spelling.ts";
+import { isMapping, type Value, valueOf } from "./values.ts";
+
+export interface Assignment extends Subject {
+  readonly value: Value;
+  readonly at: Origin;
+}
+
+/** What a step writes at one visit, or that it fails in the way particular to its kind. */
+export type Result = readonly Assignment[] | "fails";
+
+/** The results under one key of the script. Steps that share a label share its count of visits. */
+export interface Results {
+  readonly at: Origin;
+  /** One result serves every visit. */
+  readonly repeats: boolean;
+  readonly length: number;
+  readonly byStep: ReadonlyMap<FlowNode, readonly Result[]>;
+}
+
+export interface Scenario {
+  readonly name: string;
+  readonly at: Origin;
+  readonly input: readonly Assignment[];
+  readonly results: readonly Results[];
+  readonly route?: readonly string[];
+  readonly ending: "end" | "blocked";
+  readonly agents?: number;
+  readonly state: readonly Assignment[];
+  /** The faults in its part of the script. With any, it is not run. */
+  readonly findings: readonly Finding[];
+}
+
+const SCENARIO_KEYS = ["name", "input", "results", "expect"];
+const FAILURES = new Map([
+  ["gate", "refused"],
+  ["discussion", "no-agreement"],
+  ["async", "absent"],
+]);
+
+export function readScript(flow: Flow, script: unknown, file: string): { scenarios: Scenario[]; findings: Finding[] } {
+  const root: Origin = { file, path: [] };
+  const reader = new Reader(flow);
+  const several = isMapping(script) && "scenarios" in script;
+  const top = reader.keyed(script, root, ["version", "scenarios", ...(several ? [] : SCENARIO_KEYS)]);
+  if (top.version !== undefined && top.version !== 1) {
+    reader.invalid(
+      within(root, "version"),
+      "Only version 1 of the script format is known",
+      "Write `version: 1`, or upgrade Skillkiln.",
+    );
+  }
+  const listed = several
+    ? top.scenarios
+    : [Object.fromEntries(Object.entries(top).filter(([key]) => key !== "version"))];
+  if (
+    reader.findings.length === 0 &&
+    (!Array.isArray(listed) || listed.length === 0 || Object.keys(top).length === 0)
+  ) {
+    reader.invalid(root, "The script has no scenarios", "List at least one under `scenarios`.");
+  }
+  if (reader.findings.length > 0 || !Array.isArray(listed)) return { scenarios: [], findings: reader.findings };
+  const scenarios = listed.map((raw, index) =>
+    new Reader(flow).scenario(raw, several ? within(root, "scenarios", index) : root, index),
+  );
+  return { scenarios, findings: [] };
+}
+
+const stepsByNumber = memoized((flow: Flow) => new Map(flow.nodes.map((node) => [node.number, node])));
+
+class Reader {
+  readonly findings: Finding[] = [];
+  readonly #flow: Flow;
+
+  constructor(flow: Flow) {
+    this.#flow = flow;
+  }
+
+  scenario(raw: unknown, at: Origin, index: number): Scenario {
+    const { name, input, results, expect } = this.keyed(raw, at, SCENARIO_KEYS);
+    const expectAt = within(at, "expect");
+    const {
+      route,
+      ending = "end",
+      agents,
+      state,
+    } = this.keyed(expect, expectAt, ["route", "ending", "agents", "state"]);
+    if (name !== undefined && typeof name !== "string")
+      this.invalid(within(at, "name"), "The name is not text", "Put it in quotes.");
+    if (ending !== "end" && ending !== "blocked")
+      this.invalid(within(expectAt, "ending"), "There is no such ending", "Write end or blocked.");
+    if (agents !== undefined && !Number.isInteger(agents))
+      this.invalid(within(expectAt, "agents"), "Expected a whole number", "Count the invocations.");
+    const resultsAt = within(at, "results");
+    return {
+      name: typeof name === "string" ? name : `scenario ${index + 1}`,
+      at,
+      input: this.#inputs(input, within(at, "input")),
+      results: Object.entries(this.#mapping(results, resultsAt)).map(([key, value]) =>
+        this.#results(key, value, within(resultsAt, key)),
+      ),
+      route: route === undefined ? undefined : this.#route(route, within(expectAt, "route")),
+      ending: ending === "blocked" ? ending : "end",
+      agents: typeof agents === "number" ? agents : undefined,
+      state: this.#assignments(state, within(expectAt, "state")),
+      findings: this.findings,
+    };
+  }
+
+  keyed(raw: unknown, at: Origin, known: readonly string[]): Record<string, unknown> {
+    const mapping = this.#mapping(raw, at);
+    for (const key of Object.keys(mapping)) {
+      if (known.includes(key) || key.startsWith("x-")) continue;
+      this.findings.push(
+        error(keyOf(within(at, key)), {
+          code: "unknown-key",
+          message: `Unknown key "${key}"`,
+          help: suggest(key, known),
+        }),
+      );
+    }
+    return mapping;
+  }
+
+  invalid(at: Origin, message: string, help: string): void {
+    this.findings.push(error(at, { code: "invalid-script", message, help }));
+  }
+
+  #mapping(raw: unknown, at: Origin): Record<string, unknown> {
+    if (isMapping(raw)) return raw;
+    if (raw !== undefined && raw !== null) this.invalid(at, "Expected a mapping", "Write it as `key: value` pairs.");
+    return {};
+  }
+
+  #steps(key: string, at: Origin): readonly FlowNode[] {
+    const labels = stepsByLabel(this.#flow);
+    const numbered = stepsByNumber(this.#flow).get(key);
+    const steps = labels.get(key) ?? (numbered && [numbered]);
+    if (steps) return steps;
+    const help = suggest(key, labels.keys()) ?? "Use a step's label or number.";
+    this.findings.push(error(at, { code: "unknown-step", message: `No step is labelled "${key}"`, help }));
+    return [];
+  }
+
+  #route(raw: unknown, at: Origin): string[] {
+    if (!Array.isArray(raw) || !raw.every((entry) => typeof entry === "string" || typeof entry === "number")) {
+      this.invalid(at, "Expected a list of steps", "List their labels or numbers.");
+      return [];
+    }
+    const route = raw.map(String);
+    route.forEach((key, index) => this.#steps(key, within(at, index)));
+    return route;
+  }
+
+  #inputs(raw: unknown, at: Origin): Assignment[] {
+    const inputs = this.#assignments(raw, at);
+    for (const { path, place, at: inputAt } of inputs) {
+      const { input, location } = place.field.declared;
+      if (input || location || assumedInputs(this.#flow).has(place.field)) continue;
+      this.invalid(keyOf(inputAt), `${path} is not an input`, "Give it as the result of the step that writes it.");
+    }
+    return inputs;
+  }
+
+  #results(key: string, raw: unknown, at: Origin): Results {
+    const visits = Array.isArray(raw)
+      ? raw.map((result: unknown, index) => ({ result, at: within(at, index) }))
+      : [{ result: raw, at }];
+    const steps = this.#steps(key, keyOf(at));
+    const byStep = new Map(
+      steps.map((node) => [node, visits.map((visit) => this.#result(node, visit.result, visit.at))]),
+    );
+    return { at, repeats: !Array.isArray(raw), length: visits.length, byStep };
+  }
+
+  #result(node: FlowNode, raw: unknown, at: Origin): Result {
+    if (node.lists.length > 0) {
+      this.invalid(at, `${nameOf(node)} has no result of its own`, "Give results to the steps inside it.");
+      return [];
+    }
+    const failure = FAILURES.get(node.step.kind);
+    if (failure && raw === failure) return "fails";
+    if (failure && typeof raw === "string") {
+      this.invalid(
+        at,
+        `${nameOf(node)} cannot end as "${raw}"`,
+        `Write ${failure}, or a mapping of the values that it writes.`,
+      );
+      return [];
+    }
+    const assignments = this.#assignments(raw, at, node);
+    for (const { path, place, scope, at: pathAt } of assignments) {
+      if (node.writes.some((write) => write.scope === scope && lineage(place).includes(write.place))) continue;
+      const declared = node.writes.map((write) => write.path).join(", ") || "nothing";
+      const shared =
+        stepsByLabel(this.#flow).get(node.step.label)!.length > 1
+          ? " To script one of the steps with this label, use its number."
+          : "";
+      this.invalid(keyOf(pathAt), `${nameOf(node)} does not write ${path}`, `It writes ${declared}.${shared}`);
+    }
+    return assignments;
+  }
+
+  #assignments(raw: unknown, owner: Origin, node?: FlowNode): Assignment[] {
+    return Object.entries(this.#mapping(raw, owner)).flatMap(([path, value]) => {
+      const at = within(owner, path);
+      const resolved = this.#flow.places.resolve(path, node?.list.scope);
+      if (resolved && "code" in resolved) this.findings.push(error(keyOf(at), resolved));
+      if (!resolved || "code" in resolved) return [];
+      return [{ ...resolved, path, value: valueOf(value, resolved.place.type, at, this.findings), at }];
+    });
+  }
+}

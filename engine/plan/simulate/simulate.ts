@@ -1,0 +1,123 @@
+import { error, type Finding, hasErrors, keyOf, warning, within } from "../../diagnostic.ts";
+import type { FlowInput } from "../../flow/input.ts";
+import type { Flow, FlowNode } from "../../flow/model.ts";
+import { flowOf } from "../../flow/resolve.ts";
+import { nameOf } from "../../flow/routes.ts";
+import { counted, oneLine } from "../markdown.ts";
+import { Run } from "./run.ts";
+import { readScript, type Scenario } from "./script.ts";
+import { satisfies, show } from "./values.ts";
+
+export interface ScenarioOutcome {
+  readonly name: string;
+  readonly passed: boolean;
+  readonly route: readonly { readonly step: string; readonly label: string }[];
+  /** "stalled" if the script could not carry the run to an ending. */
+  readonly ending: "end" | "blocked" | "stalled";
+  /** Why the run is blocked. */
+  readonly reason?: string;
+  readonly agents: number;
+}
+
+export interface Simulation {
+  readonly scenarios: readonly ScenarioOutcome[];
+  readonly findings: Finding[];
+}
+
+/** A stalled run's route is cut to this length, since an endless one would fill the screen. */
+const MOST_STALLED_STEPS = 100;
+
+/** Runs each scenario of a script, which is parsed YAML. */
+export function simulate(input: FlowInput, script: unknown, scriptFile: string): Simulation {
+  const flow = flowOf(input);
+  const { scenarios, findings } = readScript(flow, script, scriptFile);
+  const played = scenarios.map((scenario) => play(flow, scenario));
+  return {
+    scenarios: played.map(({ outcome }) => outcome),
+    findings: findings.concat(played.flatMap((each) => each.findings)),
+  };
+}
+
+function play(flow: Flow, scenario: Scenario): { outcome: ScenarioOutcome; findings: readonly Finding[] } {
+  const { name } = scenario;
+  if (scenario.findings.length > 0) {
+    return { outcome: { name, passed: false, route: [], ending: "stalled", agents: 0 }, findings: scenario.findings };
+  }
+  const run = new Run(scenario);
+  const ending = run.walk(flow.root);
+  const findings =
+    ending === "stalled" ? run.findings : [...differences(scenario, run, ending), ...leftovers(scenario, run)];
+  const route = run.route
+    .slice(0, ending === "stalled" ? MOST_STALLED_STEPS : undefined)
+    .map(({ number, step }) => ({ step: number, label: step.label }));
+  return {
+    outcome: { name, passed: !hasErrors(findings), route, ending, reason: run.reason, agents: run.agents },
+    findings,
+  };
+}
+
+function differences(scenario: Scenario, run: Run, ending: string): Finding[] {
+  const findings: Finding[] = [];
+  const help = "Correct the flow, the scripted results or the expectation.";
+  const differs = (code: string, message: string, ...path: (string | number)[]): void => {
+    findings.push(
+      error(within(scenario.at, "expect", ...path), { code, message: `${scenario.name}: ${message}`, help }),
+    );
+  };
+  const { route, agents } = scenario;
+  if (route) {
+    const matches = (node: FlowNode | undefined, key: string): boolean =>
+      node?.step.label === key || node?.number === key;
+    const index = route.findIndex((key, position) => !matches(run.route[position], key));
+    const taken = run.route[index < 0 ? route.length : index];
+    const actual = taken ? `goes to ${nameOf(taken)}` : "is over";
+    if (index >= 0)
+      differs(
+        "unexpected-route",
+        `expected ${route[index]} at position ${index + 1}, but the run ${actual}`,
+        "route",
+        index,
+      );
+    else if (taken) differs("unexpected-route", `the expected route is over, but the run ${actual}`, "route");
+  }
+  if (ending !== scenario.ending) {
+    differs(
+      "unexpected-ending",
+      run.reason ? `the run is blocked: ${run.reason}` : "the run reaches the end, and is not blocked",
+      "ending",
+    );
+  }
+  if (agents !== undefined && agents !== run.agents) {
+    differs("unexpected-value", `expected ${counted(agents, "agent")}, but the run invokes ${run.agents}`, "agents");
+  }
+  for (const expected of scenario.state) {
+    const actual = run.read(expected);
+    if (satisfies(actual, expected.value)) continue;
+    differs(
+      "unexpected-value",
+      `expected ${expected.path} to be ${show(expected.value)}, but it is ${show(actual)}`,
+      "state",
+      expected.path,
+    );
+  }
+  return findings;
+}
+
+function leftovers({ name, results }: Scenario, run: Run): Finding[] {
+  return results.flatMap((scripted) => {
+    const used = run.visits.get(scripted) ?? 0;
+    if (used >= scripted.length) return [];
+    const at = used === 0 ? keyOf(scripted.at) : within(scripted.at, used);
+    const message = `${name}: the run never uses this result, as its step runs ${counted(used, "time")}`;
+    return [warning(at, { code: "unused-result", message, help: "Remove it, or check the route." })];
+  });
+}
+
+export function formatSimulation({ scenarios }: Simulation): string {
+  const reports = scenarios.flatMap(({ name, passed, route, ending, reason, agents }) => [
+    `${passed ? "pass" : "FAIL"}  ${oneLine(name)} (${counted(agents, "agent")})`,
+    `      ${oneLine([...route.map(({ label }) => label), reason ? `${ending}: ${reason}` : ending].join(" → "))}`,
+  ]);
+  const passes = scenarios.filter(({ passed }) => passed).length;
+  return [...reports, `${passes} of ${counted(scenarios.length, "scenario")} passed`].join("\n");
+}

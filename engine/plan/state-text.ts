@@ -1,0 +1,43 @@
+// How the plan and the workers' files describe state.
+import { resolveLocation } from "../flow/location.ts";
+import type { Access, Flow } from "../flow/model.ts";
+import type { Field } from "../flow/state.ts";
+import { type RecordType, STAGE_RESULT, typeName } from "../flow/value-type.ts";
+import { blocks, bullets, code, link, table, text } from "./markdown.ts";
+
+/** The path in one spelling, whether or not the config wrote `state.`. */
+export function pathOf({ path, scope }: Access): string {
+  return scope || path.startsWith("state.") ? path : `state.${path}`;
+}
+
+export function markedPathOf(access: Access): string {
+  return access.optional ? `${pathOf(access)}?` : pathOf(access);
+}
+
+export function locationText({ declared }: Field, flow: Flow): string {
+  if (!declared.location) return "";
+  const { url, phrase } = resolveLocation(declared.location.value, flow.input.resources);
+  return url ? `${link(url)}: ${text(phrase)}` : text(phrase);
+}
+
+export function typesText(records: readonly RecordType[]): string {
+  const members = (record: RecordType): string =>
+    [...record.members].map(([name, type]) => code(`${name}: ${typeName(type)}`)).join(", ");
+  return blocks(
+    table(
+      ["Type", "Members"],
+      records.map((record) => [code(record.name), members(record)]),
+    ),
+    records.includes(STAGE_RESULT) && STATUSES,
+  );
+}
+
+const STATUSES = blocks(
+  "The `status` of a `StageResult` is one of these, and `reason` says why:",
+  bullets([
+    "`pass`: the work is done, and the stage saw that it works. Never a guess.",
+    "`pass-with-gap`: the work is done, but some of it is unproven. Each entry of `gaps` says what, and what would prove it.",
+    "`blocked`: the stage met an obstacle that it could not get past. This is a correct result; an unobserved pass is not.",
+    "`halt`: going on would be wrong or unsafe.",
+  ]),
+);

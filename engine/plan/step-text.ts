@@ -1,0 +1,141 @@
+import type { AsyncStep, MapStep } from "../config/model.ts";
+import { runsItemsAtOnce } from "../flow/concurrency.ts";
+import { checkedSteps } from "../flow/labels.ts";
+import { type Edge, type Flow, type FlowNode, isStep, type StepList } from "../flow/model.ts";
+import type { Delegation } from "./delegation.ts";
+import { discussionText } from "./discussion-text.ts";
+import { blocks, bullets, code, codes, counted, sentences, text } from "./markdown.ts";
+import { markedPathOf, pathOf } from "./state-text.ts";
+
+const POLICIES: Record<AsyncStep["policy"], string> = {
+  block: "Wait until it is done. If it never will be, stop the run as blocked.",
+  skip: "If it is not done yet, do not wait: go on without its values.",
+  "use-latest": "If it is not done yet, do not wait: go on with the latest earlier values, if there are any.",
+};
+
+export function stepsText(flow: Flow, list: StepList, delegation: Delegation, level = 3): string {
+  return list.nodes.map((node) => stepText(flow, node, delegation, level)).join("\n\n");
+}
+
+function stepText(flow: Flow, node: FlowNode, delegation: Delegation, level: number): string {
+  const heading = `${"#".repeat(Math.min(level, 6))} Step ${node.number}: ${titleOf(node)}`;
+  if (node.held !== undefined) {
+    const skip = `This step is held: ${code(node.held)}. Do not run it. It writes nothing, and it has not passed.`;
+    return blocks(`${heading} (held)`, skip, node.rank >= 0 && routingText(node));
+  }
+  if (node.rank < 0) return blocks(heading, "No route of this run leads here. Do not run this step.");
+
+  const { reads, writes, step } = node;
+  const checked = step.checks
+    .flatMap(({ value }) => checkedSteps(flow, node, value))
+    .map(({ number }) => `step ${number}`);
+  return blocks(
+    heading,
+    actionText(node, delegation),
+    reads.length > 0 && `Reads: ${codes(reads.map(markedPathOf))}`,
+    writes.length > 0 && `Writes: ${codes(writes.map(pathOf))}`,
+    step.holds.length > 0 &&
+      `Holds: ${codes(step.holds.map(({ value }) => value))}. Nothing else may use these until this step is over.`,
+    checked.length > 0 &&
+      `Checks: the work of ${checked.join(", ")}. Give the checker the work and its goal, but not its author's reasoning.`,
+    routingText(node),
+    ...node.lists.map((list) => stepsText(flow, list, delegation, level + 1)),
+  );
+}
+
+function titleOf({ step }: FlowNode): string {
+  const label = text(step.label);
+  if (step.kind === "map")
+    return step.label === "map" ? `map over ${text(step.over.value)}` : `${label} (map over ${text(step.over.value)})`;
+  if (step.kind === "agent" || step.kind === step.label) return label;
+  return `${label} (${step.kind === "subflow" ? "sub-flow" : step.kind})`;
+}
+
+function actionText(node: FlowNode, delegation: Delegation): string {
+  const { step, number } = node;
+  const atOnce = delegation.howToRunAtOnce !== undefined;
+  switch (step.kind) {
+    case "agent": {
+      const { name, isolation } = node.agents[0]!;
+      return sentences(
+        `Invoke **${text(name)}**.`,
+        isolation === "worktree" && "It works in a git worktree of its own.",
+      );
+    }
+    case "async":
+      return `Someone outside the team does this step, so invoke no agent. Look for their values at each field's location, or else ask the user. ${POLICIES[step.policy]}`;
+    case "gate":
+      return blocks(
+        `Stop here for a person: ${code(step.action)}.`,
+        "Show what is ready and wait for the answer. Neither you nor any agent may take this action unless the person then says to. Go on only once they confirm. If they refuse, or nobody can answer, stop the run as blocked.",
+      );
+    case "discussion":
+      return discussionText(node, step, atOnce);
+    case "subflow":
+      return `Run the steps below, starting at step ${number}.1. They share the run's state, and \`end\` among them finishes only this sub-flow.`;
+    case "map":
+      return mapText(node, step, atOnce);
+    case "parallel": {
+      const starts = node.lists
+        .filter(({ nodes }) => nodes.length > 0)
+        .map(({ prefix }) => `Branch ${prefix.slice(0, -1)} starts at step ${prefix}1.`);
+      return blocks(
+        `Run these branches ${atOnce ? "at once" : "one after another"}. In a branch, \`end\` finishes only that branch.`,
+        bullets(starts),
+        "Join: this step is over when every branch has finished. If one is blocked, let the others finish, then stop the run as blocked.",
+      );
+    }
+  }
+}
+
+function mapText(node: FlowNode, step: MapStep, atOnce: boolean): string {
+  const list = code(pathOf(node.over!));
+  const independent = runsItemsAtOnce(node);
+  return blocks(
+    sentences(
+      `For each item of ${list}, called ${code(step.as.value)}, run the steps below, starting at step ${node.number}.1.`,
+      independent && atOnce
+        ? "Run the items at once."
+        : "Take the items in order, and finish each before you start the next.",
+      "Here `end` finishes only the current item, not the run.",
+      step.maxItems !== undefined &&
+        `If there are more than ${counted(step.maxItems, "item")}, run none of them and stop the run as blocked.`,
+    ),
+    sentences(
+      "Join: this step is over when every item has finished, which is at once if the list is empty.",
+      `If an item is blocked, ${independent ? "let the others finish, then" : "start no further item and"} stop the run as blocked.`,
+    ),
+  );
+}
+
+function routingText(node: FlowNode): string {
+  const [first] = node.edges;
+  const lead = node.lists.length > 0 && node.held === undefined ? "Then, when its steps below are over:" : "Then:";
+  if (first && !first.branch) {
+    return isStep(first.to) ? `${lead} proceed to step ${first.to.number}.` : `${lead} ${destinationText(first)}`;
+  }
+  // A closing `else` stays even if no well-typed value reaches it.
+  const live = new Set(node.edges);
+  const shown = node.transitions.filter((edge) => live.has(edge) || (!edge.condition && edge.to === "blocked"));
+  const total = shown.some(({ condition, max }) => !condition && max === undefined);
+  const leftover = !total && node.coverage?.textGap !== undefined && "Otherwise: stop the run as blocked";
+  return `${lead}\n${bullets([...shown.map(branchText), leftover])}`;
+}
+
+function branchText(edge: Edge): string {
+  const when = edge.branch?.when;
+  const cap =
+    edge.max === undefined
+      ? ""
+      : ` (at most ${counted(edge.max, "time")}${edge.from.list.scope ? " for each item" : ""}; after that, skip this line)`;
+  return `${when ? `If ${code(when.value)}` : "Otherwise"}: ${destinationText(edge)}${cap}`;
+}
+
+function destinationText({ from, to }: Edge): string {
+  if (isStep(to)) return `go to step ${to.number}`;
+  if (to !== "end") return "stop the run as blocked";
+  const { owner } = from.list;
+  if (!owner) return "end";
+  const finished = owner.step.kind === "map" ? "item" : owner.step.kind === "parallel" ? "branch" : "sub-flow";
+  return `end (this ${finished} of step ${owner.number} is finished)`;
+}

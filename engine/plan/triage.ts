@@ -1,0 +1,24 @@
+import type { Role } from "../config/model.ts";
+import type { FlowInput } from "../flow/input.ts";
+
+const ALWAYS = "always_include";
+
+const fold = (word: string): string => word.trim().normalize().toLowerCase();
+
+export function isAlwaysIncluded({ triggers }: Pick<Role, "triggers">): boolean {
+  return triggers.some((trigger) => fold(trigger) === ALWAYS);
+}
+
+/** The roles that these signals select, in the order they were loaded, each with the triggers that matched. */
+export function triage(
+  input: FlowInput,
+  signals: readonly string[],
+  category?: string,
+): { name: string; matched: string[] }[] {
+  const wanted = new Set([...signals.map(fold), ALWAYS]);
+  return input.cast.flatMap(({ name, role }) => {
+    if (!role || (category !== undefined && role.category !== category)) return [];
+    const matched = role.triggers.filter((trigger) => wanted.has(fold(trigger)));
+    return matched.length > 0 ? [{ name, matched }] : [];
+  });
+}
