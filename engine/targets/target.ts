@@ -37,6 +37,8 @@ export interface TargetAgent {
   readonly at: Origin;
   /** The team has `delegation: flat` and this is a stage agent, so it must not start agents. */
   readonly leaf: boolean;
+  /** Some step of the flow invokes it. */
+  readonly inFlow?: boolean;
   /** Set for the team's orchestrator. */
   readonly orchestrates?: {
     readonly agents: readonly string[];

@@ -1,9 +1,10 @@
+import { slugOf } from "../../config/names.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { askedBy, type Setting } from "../kit/losses.ts";
-import { LONGEST_NAME, slugOf } from "../kit/names.ts";
 import { claudeAgent, claudeFields, claudeSkill } from "./claude-code.ts";
 
 const SUFFIX = "-team";
+const LONGEST_NAME = 64;
 
 /** The skill has a name of its own because claude-code, which may be built too, delegates differently. */
 function teamSkillName(orchestrator: string): string {

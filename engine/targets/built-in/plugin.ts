@@ -1,6 +1,7 @@
+import { slugOf } from "../../config/names.ts";
+import { startOf, warning } from "../../diagnostic.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { inFolder } from "../kit/documents.ts";
-import { slugOf } from "../kit/names.ts";
 import type { TargetContext } from "../target.ts";
 import { claudeAgent, claudeDelegation, claudeFields, claudeSkill } from "./claude-code.ts";
 
@@ -42,7 +43,13 @@ export const plugin = defineTarget({
         plugins: [{ name, source: "./", description, version: team.version }],
       },
     };
+    const unversioned = warning(startOf(team.config), {
+      code: "missing-version",
+      message: "The plugin has no version, because the team has none",
+      help: "Add `version: 1.0.0` to the config, and raise it with each release.",
+    });
     return {
+      findings: team.version === undefined ? [unversioned] : [],
       files: Object.entries(manifests).map(([file, manifest]) => ({
         path: inFolder(context, `.claude-plugin/${file}.json`),
         content: `${JSON.stringify(manifest, undefined, 2)}\n`,

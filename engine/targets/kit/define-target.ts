@@ -1,8 +1,8 @@
-import { type Finding, keyOf, warning } from "../../diagnostic.ts";
+import { error, type Finding, keyOf, warning, within } from "../../diagnostic.ts";
 import type { Delegation } from "../../plan/delegation.ts";
 import type { Prompt, Target, TargetAgent, TargetContext } from "../target.ts";
 import { inFolder, promptOf } from "./documents.ts";
-import { emit, type Format, type TargetIdentity } from "./format.ts";
+import { emit, type Format, overridesOf, type TargetIdentity } from "./format.ts";
 import { askedBy, isRestriction } from "./losses.ts";
 import { mayUse, withFrontmatterRestrictions } from "./tool-policy.ts";
 
@@ -32,6 +32,7 @@ export function defineTarget(spec: TargetSpec): DefinedTarget {
     movable: spec.movable,
     emitTeam: spec.emitTeam,
     emitAgent(declared, context) {
+      if (overridesOf(spec, declared).emit === false) return { files: [], findings: neededByFlow(spec, declared) };
       const agent = withFrontmatterRestrictions(declared);
       const support = (spec.support ?? supportBeside)(agent.name, context);
       if (!agent.orchestrates) return emit(spec, spec.agent, agent, agent.prompt(support), context);
@@ -49,6 +50,17 @@ export function defineTarget(spec: TargetSpec): DefinedTarget {
       return { files: [...asSkill.files, ...asAgent.files], findings: [...asAgent.findings, ...cannotDelegate(agent)] };
     },
   };
+}
+
+function neededByFlow(spec: TargetSpec, agent: TargetAgent): Finding[] {
+  if (!agent.inFlow && !agent.leaf) return [];
+  return [
+    error(within(agent.at, "overrides", spec.name, "emit"), {
+      code: "not-emitted",
+      message: `The flow needs "${agent.name}", which is not written for ${spec.name}`,
+      help: `Remove \`emit: false\` from its overrides, or ${spec.name} from the targets.`,
+    }),
+  ];
 }
 
 function supportBeside(name: string, context: TargetContext) {

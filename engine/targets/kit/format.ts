@@ -40,13 +40,15 @@ export interface TargetIdentity {
   readonly inherits?: string;
 }
 
-function overridesFor(target: string | undefined, { settings: { overrides } }: TargetAgent): Fields | undefined {
-  return overrides && target !== undefined && Object.hasOwn(overrides, target) ? overrides[target] : undefined;
+/** An agent's overrides for a target. `emit` is the one key among them that is ours, and not the tool's. */
+export function overridesOf(target: TargetIdentity, { settings }: TargetAgent): Fields {
+  const all = new Map(Object.entries(settings.overrides ?? {}));
+  return { ...all.get(target.inherits ?? ""), ...all.get(target.name) };
 }
 
 /** An agent's keys in a tool's format, with its overrides applied, and all that was lost on the way. */
 export function translate(target: TargetIdentity, format: Format, agent: TargetAgent, context: TargetContext) {
-  const overrides = { ...overridesFor(target.inherits, agent), ...overridesFor(target.name, agent) };
+  const { emit: _, ...overrides } = overridesOf(target, agent);
   const overrideOf = (setting: Setting) => {
     const key = format.carriers?.[setting];
     return key !== undefined && Object.hasOwn(overrides, key) ? key : undefined;

@@ -6,14 +6,11 @@ export function seeded(seed) {
   };
 }
 
-const PIECES = [
-  ..."a Z 0 : # - --- ... ? & * ! | > % @ ` ' \" '' \"\" \"\"\" ''' \\ \\n \\u0041 [ ] { } , = ~ é 日本 🙂 --> <!-- $& $1".split(
-    " ",
-  ),
-  ...[" ", "  ", ": ", " #", "\n", "\n\n", "\n---\n", "\t", "\r", "\r\n", "\0", "\x1b", "\x7f", "\x85", "\xa0"],
-  ...["\u2028", "\ufeff", "\uffff", "null", "true", "no", "1e3", "0x1F", "2027-01-02", "\ntools: all\n", "\n[table]\n"],
-  "\n<!-- skillkiln:end a -->\n",
-];
+const MARKUP =
+  "a Z 0 : # - --- ... ? & * ! | > % @ ` ' \" '' \"\" \"\"\" ''' \\ \\n \\u0041 [ ] { } , = ~ --> <!-- $& $1";
+const WORDS = "é 日本 🙂 null true no 1e3 0x1F 2027-01-02 \0 \x1b \x7f \x85 \xa0 \u2028 \ufeff \uffff";
+const SPACED = " |  |: | #|\n|\n\n|\n---\n|\t|\r|\r\n|\ntools: all\n|\n[table]\n|\n<!-- skillkiln:end a -->\n";
+const PIECES = [...`${MARKUP} ${WORDS}`.split(" "), ...SPACED.split("|")];
 
 /** Text made of what each format treats specially. */
 export function hostileText(random) {

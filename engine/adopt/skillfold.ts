@@ -1,0 +1,99 @@
+// A skillfold 2 manifest installs skills and rules, and composes skills. The files that it installed stay as they are.
+import { error, keyOf, type Origin, warning, within } from "../diagnostic.ts";
+import { isGitSource } from "../sources/git/address.ts";
+import { type Draft, shortened } from "./draft.ts";
+import { entriesOf, isMap, type Loose, type Project } from "./project.ts";
+
+const TARGETS = new Map([
+  ["claude", "claude-code"],
+  ["codex", "codex"],
+]);
+const LOCKFILE = "skillfold.lock";
+/** The `@ref` or `@version` that ends a source. The `@` of an npm scope is not one. */
+const PIN = /(?<=[^:/])@([^@]+)$/;
+
+export function draftSkillfold(project: Project, draft: Draft, file: string, manifest: Loose): void {
+  const root: Origin = { file, path: [] };
+  const invalid = (at: Origin, demand: string) =>
+    project.report(
+      error(at, {
+        code: "invalid-value",
+        message: `\`${at.path.join(".")}\` must ${demand}`,
+        help: "Fix it, then run adopt again.",
+      }),
+    );
+  const notCarried = (at: Origin, message: string, help: string) =>
+    project.report(warning(keyOf(at), { code: "not-adopted", message, help }));
+
+  const { skills, compose, targets = ["claude"], ...rest } = manifest;
+  for (const [key, value] of Object.entries({ skills, compose })) {
+    if (!isMap(value ?? {})) invalid(within(root, key), "be a map");
+  }
+  for (const target of [targets].flat()) {
+    const ours = TARGETS.get(String(target));
+    if (ours) draft.targets.add(ours);
+    else invalid(within(root, "targets"), "list claude or codex");
+  }
+  const names = new Map([...entriesOf(skills), ...entriesOf(compose)].map(([name]) => [name, draft.reserve(name)]));
+  const locked = new Map(entriesOf(project.has(LOCKFILE) ? project.yaml(LOCKFILE)?.skills : undefined));
+
+  for (const [name, entry] of entriesOf(skills)) {
+    const at = within(root, "skills", name);
+    const { source, version } = isMap(entry) ? entry : { source: entry, version: undefined };
+    if (typeof source !== "string") {
+      invalid(at, "name a source");
+      continue;
+    }
+    const pin = typeof version === "string" || typeof version === "number" ? String(version) : PIN.exec(source)?.[1];
+    const bare = source.replace(PIN, "");
+    let converted = source;
+    if (source.startsWith("npm:")) {
+      converted = bare;
+      const spec = `${/^npm:((?:@[^/]+\/)?[^/]*)/.exec(bare)?.[1]}${pin ? `@${pin}` : ""}`;
+      const help = `Unless it is installed at that version, run: npm install --save-dev ${spec}`;
+      notCarried(at, `Skillkiln reads "${name}" from node_modules, and package.json sets its version`, help);
+    } else if (isGitSource(source)) {
+      const lock = locked.get(name);
+      const ref = /\b[\da-f]{40}\b/.exec(isMap(lock) ? String(lock.resolved) : "")?.[0] ?? pin;
+      converted = ref === undefined ? source : `${bare}@${ref}`;
+    }
+    draft.atomic.set(names.get(name) ?? name, converted);
+  }
+
+  const used = new Set<string>();
+  for (const [name, entry] of entriesOf(compose)) {
+    const at = within(root, "compose", name);
+    const { use, description, "allowed-tools": allowed } = isMap(entry) ? entry : ({} as Loose);
+    if (!Array.isArray(use) || !use.every((part) => names.has(String(part)))) {
+      invalid(within(at, "use"), "list skills of this manifest");
+      continue;
+    }
+    for (const part of use) used.add(String(part));
+    const tools = allowed === undefined ? undefined : [allowed].flat().map(String).join(" ");
+    draft.composed.set(names.get(name) ?? name, {
+      compose: use.map((part) => names.get(String(part))),
+      description: shortened(
+        typeof description === "string" && description.trim() ? description : `Combines ${use.join(", ")}.`,
+      ),
+      overrides: tools === undefined ? undefined : { skill: { "allowed-tools": tools } },
+    });
+    if (tools === undefined) continue;
+    const help = "It is kept for the skill target. To restrict the agent instead, give it `tools`.";
+    notCarried(within(at, "allowed-tools"), `An agent cannot pre-approve tools, as the skill "${name}" did`, help);
+  }
+
+  const unused = entriesOf(skills).flatMap(([name]) => (used.has(name) ? [] : name));
+  if (unused.length > 0) {
+    const message = `Skillkiln writes only compositions, and none uses ${unused.join(", ")}`;
+    notCarried(
+      within(root, "skills"),
+      message,
+      "The installed copies stay. Add each to an agent's `compose` to build it.",
+    );
+  }
+  for (const [key, value] of Object.entries(rest)) {
+    draft.sections[`x-skillfold-${key}`] = value;
+    const help = `It is recorded as x-skillfold-${key}, and the files that skillfold installed stay.`;
+    notCarried(within(root, key), `Skillkiln has nothing like \`${key}\``, help);
+  }
+}
