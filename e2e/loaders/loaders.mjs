@@ -18,7 +18,14 @@ export function put(path, text) {
   writeFileSync(path, text);
 }
 
-const PEER_NAMES = { cursor: "cursor", copilot: "copilot", goose: "goose", "roo-code": "roo", kiro: "kiro-ide", junie: "junie" };
+const PEER_NAMES = {
+  cursor: "cursor",
+  copilot: "copilot",
+  goose: "goose",
+  "roo-code": "roo",
+  kiro: "kiro-ide",
+  junie: "junie",
+};
 
 export const loaders = {
   "skills-ref": {
@@ -66,10 +73,17 @@ export const loaders = {
     package: "@openai/codex@0.177.4",
     bin: ".bin/codex",
     targets: ["codex"],
-    broken: { codex: { ".codex/agents/broken.toml": 'name = "broken"\ndescription = "x"\ndeveloper_instructions = "x"\ntools = []\n' } },
+    broken: {
+      codex: {
+        ".codex/agents/broken.toml": 'name = "broken"\ndescription = "x"\ndeveloper_instructions = "x"\ntools = []\n',
+      },
+    },
     async load({ project, home, run }) {
       const trust = `[projects.${JSON.stringify(project)}]\ntrust_level = "trusted"\n`;
-      put(join(home, ".codex/config.toml"), `check_for_update_on_startup = false\n[analytics]\nenabled = false\n${trust}`);
+      put(
+        join(home, ".codex/config.toml"),
+        `check_for_update_on_startup = false\n[analytics]\nenabled = false\n${trust}`,
+      );
       const requests = [
         { id: 1, method: "initialize", params: { clientInfo: { name: "skillkiln", version: "1" } } },
         { method: "initialized" },
@@ -99,7 +113,10 @@ export const loaders = {
       const { output } = await run(["skills", "list"]);
       // No command lists agents without an account, so this calls the loader in the CLI's own bundle.
       const bundle = join(modules, "@google/gemini-cli/bundle");
-      const core = join(bundle, listed(bundle).find((name) => name.startsWith("core-")));
+      const core = join(
+        bundle,
+        listed(bundle).find((name) => name.startsWith("core-")),
+      );
       const script = `const { loadAgentsFromDirectory } = await import(${JSON.stringify(core)});
         for (const { name } of (await loadAgentsFromDirectory(".gemini/agents")).agents) console.log("agent", name);`;
       const { stdout } = await exec(["node", "--input-type=module", "-e", script]);
@@ -119,7 +136,8 @@ export const loaders = {
     broken: { opencode: { ".opencode/agents/broken.md": withKey("tools: Read, Grep") } },
     async load({ modules, exec }) {
       // Through a file, because OpenCode exits before it has written all of a long output to a pipe.
-      const ask = (words) => exec(["sh", "-c", `"$0" ${words} --pure >~/answer && cat ~/answer`, join(modules, this.bin)]);
+      const ask = (words) =>
+        exec(["sh", "-c", `"$0" ${words} --pure >~/answer && cat ~/answer`, join(modules, this.bin)]);
       const [agents, skills, config] = [await ask("agent list"), await ask("debug skill"), await ask("debug config")];
       const faults = failures(agents, skills, config);
       if (faults.length > 0) return { faults };

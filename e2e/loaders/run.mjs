@@ -1,7 +1,17 @@
 // Usage: npm run test:loaders [-- loader...]
 // Compiles every example, template and fixture, and has each tool's own loader read the result.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -26,7 +36,9 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 /** Copies the sources, so that each config can be given a local override, and returns the configs. */
 function copySources() {
   const sources = join(scratch, "sources");
-  const folders = ["examples", "templates", "library", "e2e/loaders/fixtures"].filter((name) => existsSync(join(ROOT, name)));
+  const folders = ["examples", "templates", "library", "e2e/loaders/fixtures"].filter((name) =>
+    existsSync(join(ROOT, name)),
+  );
   const filter = (path) => !/\/(?:node_modules|build|\.nx)$/.test(path.slice(ROOT.length));
   for (const folder of folders) cpSync(join(ROOT, folder), join(sources, folder), { recursive: true, filter });
   const configs = readdirSync(sources, { recursive: true })
@@ -85,7 +97,8 @@ async function checkValid(name, load, config, target) {
   }
   const all = Object.values(expected).flat();
   if (all.length === 0) problems.push("Nothing was built");
-  if (config === FIXTURE && !["engineer", "reviewer"].every((one) => all.includes(one))) problems.push("An agent was not built");
+  if (config === FIXTURE && !["engineer", "reviewer"].every((one) => all.includes(one)))
+    problems.push("An agent was not built");
   const summary = Object.keys(loaded).map((kind) => `${expected[kind].length} ${kind}`);
   report(`${name}, ${target}, ${config}`, problems, summary.join(", "));
 }

@@ -39,7 +39,9 @@ function nodeFolder({ anyNode }) {
     try {
       execFileSync("micromamba", ["create", "-qy", "-p", folder, "-c", "conda-forge", `nodejs=${NODE_MAJOR}`]);
     } catch (cause) {
-      throw new Error(`This loader needs Node ${NODE_MAJOR}. Run the script with it, or install micromamba.`, { cause });
+      throw new Error(`This loader needs Node ${NODE_MAJOR}. Run the script with it, or install micromamba.`, {
+        cause,
+      });
     }
   };
   return join(once(`node@${NODE_MAJOR}`, create), "bin");
@@ -75,6 +77,12 @@ export function install(loader) {
           else resolve({ ...result, status, output: result.stdout + result.stderr });
         });
       });
-    return { project, home, modules, exec, run: (args, options) => exec([join(modules, loader.bin), ...args], options) };
+    return {
+      project,
+      home,
+      modules,
+      exec,
+      run: (args, options) => exec([join(modules, loader.bin), ...args], options),
+    };
   };
 }

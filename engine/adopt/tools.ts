@@ -28,7 +28,10 @@ export interface Tool {
 }
 
 const MARKDOWN = /\.md$/i;
-const CLAUDE_KEYS = "tools disallowedTools permissionMode model effort maxTurns isolation memory background color skills hooks".split(" ");
+const CLAUDE_KEYS =
+  "tools disallowedTools permissionMode model effort maxTurns isolation memory background color skills hooks".split(
+    " ",
+  );
 
 function portableTools(names: readonly string[] | undefined, { tools }: Vocabulary): string[] | undefined {
   if (names === undefined || names.includes("*")) return undefined;

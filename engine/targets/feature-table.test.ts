@@ -27,10 +27,18 @@ const FEATURES = {
   "`mcpServers`": [[{ mcpServers: { docs: { command: "docs" } } }]],
 };
 
-const OTHERS = { isolation: "worktree", memory: "user", background: true, color: "red", skills: ["a"], hooks: { Stop: [] } };
+const OTHERS = {
+  isolation: "worktree",
+  memory: "user",
+  background: true,
+  color: "red",
+  skills: ["a"],
+  hooks: { Stop: [] },
+};
 
 function support(target, requests) {
-  const lost = (request) => emitWith(target, ...request).findings.filter(({ message }) => !message.includes("fewer tools"));
+  const lost = (request) =>
+    emitWith(target, ...request).findings.filter(({ message }) => !message.includes("fewer tools"));
   const outcomes = requests.map(lost);
   if (outcomes.some((findings) => findings.length === 0)) return "yes";
   return outcomes[0][0].severity === "error" ? "**error**" : "warns";
