@@ -1,6 +1,6 @@
 // Finds which branches some value takes, and which values take none. A condition tells apart only
 // finitely many classes of value, so one representative of each class decides it exactly.
-import { append } from "./collections.ts";
+import { append, unique } from "./collections.ts";
 import {
   type Condition,
   compare,
@@ -39,12 +39,38 @@ interface Variable {
 }
 
 const MOST_GAPS = 5;
+const MOST_TRIALS = 1000;
 const MOST_TESTS = 20_000_000;
 // No literal can hold both kinds of quote.
 const OTHER_TEXT = `"'`;
 
 export function coverageOf(guards: readonly Guard[]): Coverage {
+  return search(guards, variablesOf(guards));
+}
+
+/** Whether the paths that cannot change have values under which no `wanted` branch is taken, whatever the others hold. */
+export function canRuleOut(
+  guards: readonly Guard[],
+  wanted: (index: number) => boolean,
+  changes: (subject: Subject) => boolean,
+): boolean {
   const variables = variablesOf(guards);
+  const fixed = unique(variables.values()).filter(
+    ({ subject, other }) => !changes(subject) && !(other && changes(other)),
+  );
+  let trials = 0;
+  const tryFrom = (index: number): boolean => {
+    const variable = fixed[index];
+    if (!variable) return !search(guards, variables).taken.some((taken, branch) => taken && wanted(branch));
+    return representatives(variable).some((value) => {
+      variable.value = value;
+      return trials++ < MOST_TRIALS && tryFrom(index + 1);
+    });
+  };
+  return tryFrom(0);
+}
+
+function search(guards: readonly Guard[], variables: ReadonlyMap<Test, Variable>): Coverage {
   const taken = guards.map(() => false);
   const gaps: string[] = [];
   let textGap: string | undefined;

@@ -35,7 +35,6 @@ class Resolver {
     const root = this.#list(team?.flow ?? [], "", undefined, undefined);
     const lists = [root];
     for (const list of lists) {
-      rank(list);
       for (const node of list.order) if (node.held === undefined) for (const inner of node.lists) lists.push(inner);
     }
     return {
@@ -59,13 +58,15 @@ class Resolver {
       list.nodes.push(node);
       append(list.byLabel, step.label, node);
     }
+    for (const node of list.nodes) this.#fill(node);
     const context = { places: this.#places, skillfold: this.#input.skillfold, findings: this.#findings };
     list.nodes.forEach((node, index) => connect(node, list.nodes[index + 1] ?? "end", context));
+    rank(list);
     return list;
   }
 
   #node(step: Step, list: StepList): FlowNode {
-    const node: FlowNode = {
+    return {
       step,
       number: `${list.prefix}${list.nodes.length + 1}`,
       list,
@@ -79,6 +80,10 @@ class Resolver {
       incoming: [],
       rank: -1,
     };
+  }
+
+  #fill(node: FlowNode): void {
+    const { step, list } = node;
     this.#nodes.push(node);
     node.reads = step.reads.flatMap((path) => this.#access(node, path, "read") ?? []);
     node.writes = step.writes.flatMap((path) => this.#access(node, path, "write") ?? []);
@@ -94,7 +99,6 @@ class Resolver {
       if (converged) node.writes = [...node.writes.filter(({ place }) => place !== converged.place), converged];
       node.converged = converged;
     }
-    return node;
   }
 
   #agents(step: Step): readonly CastMember[] {

@@ -15,6 +15,19 @@ interface Context {
 
 /** Gives a step its transitions. `following` is where it falls through to. */
 export function connect(node: FlowNode, following: Target, context: Context): void {
+  connectAsWritten(node, following, context);
+  const onward = node.held === undefined ? deadEnd(node) : routeOfPass(node);
+  if (onward) node.edges = [plainEdge(node, onward)];
+}
+
+/** No run gets past a sub-flow or branch that never reaches its end. A map is passed when its list is empty. */
+function deadEnd({ step, lists }: FlowNode): Target | undefined {
+  const finishes = ({ order }: StepList): boolean =>
+    order.length === 0 || order.some(({ edges }) => edges.some(({ to }) => to === "end" || to === "unknown"));
+  return step.kind === "map" || lists.every(finishes) ? undefined : "blocked";
+}
+
+function connectAsWritten(node: FlowNode, following: Target, context: Context): void {
   const { next } = node.step;
   if (!next || "value" in next) {
     node.transitions = node.edges = [plainEdge(node, next ? targetOf(next, node.list, context) : following)];
@@ -25,8 +38,6 @@ export function connect(node: FlowNode, following: Target, context: Context): vo
 
   const coverage = (node.coverage = coverageOf(node.transitions));
   node.edges = node.transitions.filter((_, index) => coverage.taken[index]);
-  const onward = node.held === undefined ? undefined : routeOfPass(node);
-  if (onward) node.edges = [plainEdge(node, onward)];
 }
 
 function plainEdge(from: FlowNode, to: Target): Edge {
@@ -89,7 +100,7 @@ export function isStageStatus(place: Place): boolean {
 }
 
 /** A held stage has no status to branch on, so the run goes on along the route that its pass would take. */
-export function routeOfPass(node: FlowNode): Target | undefined {
+function routeOfPass(node: FlowNode): Target | undefined {
   const written = new Set<Place>();
   for (const steps = [node]; steps.length > 0; ) {
     const { writes, lists } = steps.pop()!;

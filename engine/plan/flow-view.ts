@@ -107,7 +107,7 @@ function edgesOf(node: FlowNode): ViewEdge[] {
     const label = branch ? `${condition ?? "else"}${max === undefined ? "" : ` (max ${max})`}` : "";
     return { from: number, to: isStep(to) ? to.number : list.prefix + to, label, condition, max, state };
   };
-  const bypassed = node.edges.length === 1 && !node.edges[0]?.branch;
+  const bypassed = held !== undefined && node.edges.length === 1 && !node.edges[0]?.branch;
   const edges = (bypassed ? node.edges : node.transitions).filter(({ to }) => to !== "unknown").map(edgeOf);
   if (held !== undefined) return edges;
   const blocked = `${list.prefix}blocked`;

@@ -1,0 +1,514 @@
+import { describe, expect, test } from "vitest";
+import { checkFlow } from "./index.ts";
+import { codesOf, problemsOf, teamOf } from "./testing/team.ts";
+
+/**
+ * One text holds a faulty flow and its nearest valid twin: «faulty¦valid». Marks in the options
+ * work alike. A code that ends in "?" is a warning.
+ */
+function twins(name, codes, flow, options = {}, witness = undefined) {
+  const choose = (side) => {
+    const pick = (text) => text.replace(/«([^¦]*)¦([^»]*)»/g, side);
+    return teamOf(pick(flow), Object.fromEntries(Object.entries(options).map(([key, text]) => [key, pick(text)])));
+  };
+  test(name, () => {
+    const faulty = choose("$1");
+    expect(codesOf(faulty)).toEqual(codes.split(" "));
+    const [{ message, help }] = problemsOf(faulty);
+    expect(help).toBeTruthy();
+    if (witness) expect(`${message} ${help}`).toContain(witness);
+    expect(problemsOf(choose("$2"))).toEqual([]);
+  });
+}
+
+const steps = (...lines) => lines.map((line) => `- ${line}`).join("\n");
+const then = (step, ...branches) => `{ ${step}, then: [${branches.map((branch) => `{ ${branch} }`).join(", ")}] }`;
+const list = (lines) => `[${lines.map((line) => (line.startsWith("{") ? line : `{ ${line} }`)).join(", ")}]`;
+const map = (keys, ...body) => `map: { ${keys}, flow: ${list(body)} }`;
+const each = (keys, ...body) => map(`over: queue, as: t${keys}`, ...body);
+const parallel = (...branches) =>
+  `parallel: { branches: [${branches.map((branch) => list([branch].flat())).join(", ")}] }`;
+const branching = (writes, ...branches) => steps(then(`a: { writes: [${writes}] }`, ...branches));
+const condition = (when) => branching("review, x, ok, n, tasks", `when: '${when}', to: end`, "else: blocked");
+
+describe("names", () => {
+  twins("a step's label", "unknown-skill", "- «editr¦editor»:", {}, '"editor"');
+  twins("a step's agent", "unknown-skill", "- fix: { agent: «nobody¦panel/risk» }");
+  twins("the orchestrator", "unknown-skill", "- a:", { team: "orchestrator: «boss¦b»" });
+  twins("a category", "unknown-skill", "- discussion: { roles: «pannel¦panel» }");
+  twins("a role in a list", "unknown-skill", "- discussion: { roles: [risk, «desing¦design»] }");
+  twins("a helper as a step", "helper-as-agent", "- «part¦editor»:");
+  twins("a field", "unknown-field", "- a: { writes: [state.«reveiw¦review»] }", {}, '"review"');
+  twins("a member", "unknown-field", "- a: { writes: [state.review.«scor¦score»] }");
+  twins("an inherited property", "unknown-field", "- a: { writes: [«constructor¦x»] }");
+  twins(
+    "an item outside its map",
+    "unknown-field",
+    steps(each("", "a: { reads: [t.title] }"), "b: { reads: [«t.title¦queue»] }"),
+  );
+  twins("an item's member", "unknown-field", steps(each("", "a: { reads: [t.«name¦title»] }")));
+  twins("an item named like a field", "invalid-path", steps(map("over: queue, as: «x¦t»", "a: {}")));
+  twins("an optional write", "invalid-path", '- a: { writes: ["x«?¦»"] }');
+  twins("a target", "unknown-step", steps("{ a: {}, then: «bb¦b» }", "b:"));
+  twins("a jump out of a map", "unknown-step", steps(each("", "{ a: {}, then: «b¦end» }"), "b:"), {}, "cannot leave");
+  twins("a checked step", "unknown-step", steps("a:", "b: { checks: «c¦a» }"));
+  twins("a jump to a repeated label", "ambiguous-step", steps("{ a: {}, then: b }", "b:", "«b¦c»:"));
+  twins("the same in a skillfold.yaml", "ambiguous-step?", steps("{ a: {}, then: b }", "b:", "«b¦c»:"), {
+    file: "skillfold.yaml",
+  });
+  twins("a step named end", "ambiguous-step", steps("«end¦last»: { agent: a }", "{ b: {}, then: end }"));
+});
+
+describe("state", () => {
+  const field = (text) => ({ state: `z: ${text}` });
+  const at = (path) => field(`{ type: string, location: { skill: ${path} } }`);
+  const resources = "resources: { a: { pages: https://wiki.example/p } }";
+  twins("an unknown type", "unknown-type", "- a:", field("{ type: list<«Tsk¦Task»> }"), '"Task"');
+  twins("a malformed type", "invalid-type", "- a:", field("{ type: list<list<string>«¦>» }"));
+  twins("a repeated enum value", "invalid-type", "- a:", field("{ type: enum<on|«on¦off»> }"));
+  twins("a type inside itself", "invalid-type", "- a:", { state: "Tree: { kids: «Tree¦list<Tree>» }" });
+  twins("a type named like a primitive", "invalid-type", "- a:", { state: "«bool¦Flag»: { on: string }" });
+  twins("a location's skill", "unknown-skill", "- a:", { ...at("«wiki¦a», path: pages/z"), top: resources });
+  twins("a location's namespace", "invalid-location", "- a:", { ...at("a, path: «page¦pages»/z"), top: resources });
+  twins("a location with no URL", "unresolved-location?", "- a:", { ...at("«b¦a», path: pages/z"), top: resources });
+  twins(
+    "a repository",
+    "invalid-location",
+    "- a:",
+    field("{ type: string, location: { github-issues: { repo: «¦acme/»app } } }"),
+  );
+});
+
+describe("read-before-write", () => {
+  const code = "read-before-write";
+  const fork = then("a: { writes: [ok] }", "when: ok, to: b", "else: c");
+  twins("no writer", code, "- a: { reads: [«x¦limit»] }", {}, "No step writes it");
+  twins("an optional read", code, '- a: { reads: ["x«¦?»"] }');
+  twins("a later writer", code, steps("a: { «reads¦writes»: [x] }", "b: { «writes¦reads»: [x] }"));
+  twins(
+    "one of two branches",
+    code,
+    steps(fork, "{ b: { writes: [x] }, then: d }", "c: {«¦ writes: [x] »}", "d: { reads: [x] }"),
+    {},
+    "a → c → d",
+  );
+  twins("half a record", code, steps("a: { writes: [review.score«¦, review.verdict»] }", "b: { reads: [review] }"));
+  twins("another member", code, steps("a: { writes: [review«.verdict¦»] }", "b: { reads: [review.score] }"));
+  twins("a condition", code, branching("«x¦ok»", "when: ok, to: end", "else: blocked"));
+  twins(
+    "a map's list",
+    code,
+    steps("a: { writes: [«x¦tasks»] }", map("over: tasks, as: t", "b: { reads: [t.title] }")),
+  );
+  twins(
+    "a write inside a map",
+    code,
+    steps("a: {«¦ writes: [x] »}", each(", serial: true", "b: { writes: [x] }"), "c: { reads: [x] }"),
+    {},
+    "may be empty",
+  );
+  for (const policy of ["skip", "use-latest"]) {
+    twins(
+      `policy ${policy}`,
+      code,
+      steps(`owner: { async: true, policy: «${policy}¦block», writes: [x] }`, "a: { reads: [x] }"),
+    );
+  }
+  twins("a held writer", code, steps("a: { writes: [x]«, held: no budget¦» }", "b: { reads: [x] }"), {}, "no budget");
+  twins("a writer held by the team", code, steps("a: { writes: [x] }", "b: { reads: [x] }", "c:"), {
+    team: "held: { «a¦c»: later }",
+  });
+  twins(
+    "a join has every branch's writes",
+    code,
+    steps(parallel("a: { writes: [x] }", "b: {«¦ writes: [y] »}"), "c: { reads: [x, y] }"),
+  );
+  twins(
+    "a sub-flow's steps see its parent's writes",
+    code,
+    steps("a: { writes: [«y¦x»] }", "inner: { flow: sub.yaml }"),
+    { sub: "- b: { reads: [x] }" },
+  );
+  twins(
+    "a sub-flow's empty promise",
+    `${code} unmet-contract?`,
+    steps("inner: { flow: sub.yaml, writes: [x] }", "b: { reads: [x] }"),
+    { sub: "- a: { writes: [«y¦x»] }" },
+  );
+  twins("a sub-flow that can end early", code, steps("inner: { flow: sub.yaml }", "c: { reads: [x] }"), {
+    sub: steps(then("a: { writes: [ok] }", "when: ok, to: b", "else: «end¦blocked»"), "b: { writes: [x] }"),
+  });
+  twins(
+    "a loop with two entrances",
+    code,
+    steps(
+      fork,
+      "b: { writes: [x] }",
+      "c: {«¦ writes: [x] »}",
+      then("d: { reads: [x], writes: [more] }", "when: more, to: b", "else: end"),
+    ),
+  );
+
+  twins("a location only warns", `${code}?`, '- a: { reads: ["merged«¦?»"] }');
+  twins(
+    "a later step of the loop only warns",
+    `${code}?`,
+    steps('a: { reads: ["ok«¦?»"] }', then("b: { writes: [ok] }", "when: ok, to: end", "else: a")),
+  );
+  twins(
+    "the next item of a serial map only warns",
+    `${code}?`,
+    steps(each(", serial: true", 'a: { reads: ["x«¦?»"], writes: [x] }')),
+  );
+  twins(
+    "a condition cannot wait for the next round",
+    code,
+    steps(then("a: {«¦ writes: [ok] »}", "when: ok, to: end", "else: b"), "{ b: { writes: [ok] }, then: a }"),
+  );
+  twins(
+    "a skillfold.yaml's first read only warns",
+    `${code}?`,
+    steps("a: { reads: [«x¦limit»] }", "b: { reads: [«x¦limit»] }"),
+    { file: "skillfold.yaml" },
+  );
+  twins("but not its second", code, steps("a:", "b: { reads: [«x¦limit»] }"), { file: "skillfold.yaml" });
+
+  test("points at the read, and gives the route by step number", () => {
+    const [finding] = problemsOf(teamOf(steps(fork, "b: { writes: [x] }", "c:", each("", "d: { reads: [limit, x] }"))));
+    expect(finding.route).toEqual(["1", "3", "4", "4.1"]);
+    expect(finding.at.path).toEqual(["team", "flow", 3, "map", "flow", 0, "d", "reads", 1]);
+  });
+});
+
+describe("conditions", () => {
+  const mismatch = (name, when) => twins(name, "type-mismatch", condition(when));
+  mismatch("a value outside an enum", "review.verdict == «passed¦pass»");
+  mismatch("text against a bool", 'ok == «"true"¦true»');
+  mismatch("text against a number", "n > «high¦7»");
+  mismatch("a number against text", 'x == «1¦"1"»');
+  mismatch("ordered text", "x «<¦!=» needs work");
+  mismatch("a whole record", "review«¦.verdict» == pass");
+  mismatch("a list", "«tasks¦n» == 0");
+  mismatch("a lone number", "!«n¦ok»");
+  mismatch("two paths", "n <= state.«ok¦limit»");
+  twins(
+    "a map over a string",
+    "type-mismatch",
+    steps("a: { writes: [x, tasks] }", map("over: «x¦tasks», as: t", "b: { reads: [t.title] }")),
+  );
+  twins(
+    "converged as a string",
+    "type-mismatch",
+    steps(then("discussion: { roles: panel, writes: [ok], converged: «x¦ok» }", "when: ok, to: end", "else: blocked")),
+  );
+  for (const when of [
+    "n «=¦==» 1",
+    "n «===¦==» 1",
+    "ok «and¦&&» n > 1",
+    "(ok«¦)»",
+    'x == "a«¦"»',
+    "«¦n» > 1",
+    "«1 < ¦»n < 3",
+  ]) {
+    twins(when, "invalid-condition", condition(when));
+  }
+});
+
+describe("non-exhaustive-branch", () => {
+  const code = "non-exhaustive-branch";
+  const to = (...conditions) => conditions.map((when) => `when: '${when}', to: end`);
+  twins("a bool", code, branching("ok", ...to("ok«¦ || !ok»")), {}, "ok == false");
+  twins("a number", code, branching("n", ...to("n «<= 6¦< 7»", "n >= 7")), {}, "n == 6.5");
+  twins("a boundary", code, branching("n", ...to("n «<¦<=» 7", "7 < n")), {}, "n == 7");
+  twins("two numbers", code, branching("n", ...to("n «<¦<=» limit", "limit < n")), {}, "n == limit");
+  twins(
+    "a combination",
+    code,
+    branching(
+      "review",
+      ...to("review.verdict == pass && review.score >= 7", "review.verdict == fail«¦ || review.score < 7»"),
+    ),
+    {},
+    "review.verdict == pass and review.score == 6",
+  );
+  twins(
+    "a stage's status",
+    code,
+    branching("result", ...to("result.status == pass", "result.status «== blocked¦!= pass»")),
+    {},
+    "result.status == pass-with-gap, or result.status == halt",
+  );
+  twins(
+    "a capped branch",
+    code,
+    branching("ok", "when: ok, to: end", "when: ok == false, to: a«, max: 2¦»"),
+    {},
+    "covers nothing",
+  );
+  twins("plain text only warns", `${code}?`, branching("x", ...to("x == yes", "x «== no¦!= yes»")));
+  twins(
+    "unless it is text that a condition names",
+    code,
+    branching("x", ...to("x != yes«¦ || x == yes»")),
+    {},
+    'x == "yes"',
+  );
+  twins(
+    "a shadowed branch only warns",
+    "shadowed-branch?",
+    branching("n", ...to("n > «1¦9»", "n > 5"), "else: blocked"),
+    {},
+    "earlier branches",
+  );
+  twins("an impossible one too", "shadowed-branch?", condition("n > 5 && n < «3¦9»"), {}, "no value");
+  twins(
+    "a spare else is fine if it blocks",
+    "shadowed-branch?",
+    branching("ok", ...to("ok", "!ok"), "else: «end¦blocked»"),
+  );
+});
+
+describe("routes", () => {
+  twins("a step jumped over", "unreachable-step", steps("{ a: {}, then: «c¦b» }", "b:", "c:"));
+  twins("a step after the end of a map", "unreachable-step", steps(each("", "{ a: {}«, then: end¦» }", "b: {}")));
+  twins("a plain cycle", "no-exit", steps("a:", "{ b: {}, then: «a¦blocked» }"), {}, "a → b → a");
+  twins("every branch loops", "no-exit", branching("ok", "when: ok, to: a", "else: «a¦end»"));
+  twins("a cycle in a map", "no-exit", steps(each("", "{ a: {}, then: «a¦end» }")));
+  twins(
+    "a way out that runs out",
+    "no-exit",
+    steps(
+      then("a: { writes: [ok] }", "when: ok, to: b«, max: 1¦»", "else: a"),
+      then("b: { writes: [more] }", "when: more, to: a", "else: end"),
+    ),
+    {},
+    "used up",
+  );
+  twins(
+    "an exit that nothing changes",
+    "stuck-loop",
+    steps("a: { writes: [ok] }", then("b: { writes: [«x¦ok»] }", "when: ok, to: end", "else: b")),
+    {},
+    "b → b",
+  );
+  twins(
+    "a location can change",
+    "stuck-loop",
+    steps("a: { writes: [ok, merged] }", then("b: {}", "when: «ok¦merged», to: end", "else: b")),
+  );
+  twins(
+    "a cap ends it",
+    "stuck-loop",
+    steps("a: { writes: [ok] }", then("b: {}", "when: ok, to: b«¦, max: 2»", "else: end")),
+  );
+  twins(
+    "another member changes",
+    "stuck-loop",
+    steps(
+      "a: { writes: [review] }",
+      then("b: { writes: [review.«verdict¦score»] }", "when: review.score > 7, to: end", "else: b"),
+    ),
+  );
+  twins(
+    "a stuck loop inside a sound one",
+    "stuck-loop",
+    steps("a: { writes: [n] }", "b:", then("c: {}", "when: n == 1, to: «b¦a»", "when: n == 2, to: a", "else: end")),
+    {},
+    "b → c → b",
+  );
+  twins(
+    "half an exit that nothing changes only warns",
+    "stuck-loop?",
+    steps("a: { writes: [ok] }", then("b: { writes: [more] }", "when: ok «&&¦||» more, to: end", "else: b")),
+    {},
+    "writes ok",
+  );
+  twins(
+    "an item that nothing changes",
+    "stuck-loop",
+    steps(each("", then("a: { writes: [t.«title¦done»] }", "when: t.done, to: end", "else: a"))),
+  );
+});
+
+describe("parallel work", () => {
+  const race = "write-race";
+  twins(
+    "two writers",
+    race,
+    steps(parallel("a: { writes: [x] }", "b: { writes: [«x¦y»] }")),
+    {},
+    "a (step 1.1.1) and b (step 1.2.1)",
+  );
+  twins(
+    "a whole and its member",
+    race,
+    steps(parallel("a: { writes: [review.score] }", "b: { writes: [review«¦.verdict»] }")),
+  );
+  twins(
+    "a writer and a reader",
+    race,
+    steps("c: { writes: [x, y] }", parallel("a: { reads: [x] }", "b: { writes: [«x¦y»] }")),
+  );
+  twins(
+    "a writer and a condition",
+    race,
+    steps(
+      "c: { writes: [ok] }",
+      parallel("a: { writes: [«ok¦x»] }", then("b: {}", "when: ok, to: end", "else: blocked")),
+    ),
+  );
+  twins(
+    "a held writer does not race",
+    race,
+    steps(parallel("a: { writes: [x] }", "b: { writes: [x]«¦, held: later» }")),
+  );
+  twins("items that share a field", race, steps(each("", "a: { writes: [«x¦t.title»] }")));
+  twins("unless they take turns", race, steps(each("«¦, serial: true»", "a: { writes: [x] }")));
+  twins("an item and the whole list", race, steps(each("", "a: { reads: [«queue¦t»], writes: [t.done] }")));
+  twins(
+    "inner items that share the outer one",
+    race,
+    steps(each("", map("over: t.tags, as: tag", "a: { writes: [«t.title¦tag»] }"))),
+  );
+  twins(
+    "outer items that share an inner list",
+    race,
+    steps("a: { writes: [tasks] }", each("«¦, serial: true»", map("over: tasks, as: u", "b: { writes: [u.done] }"))),
+  );
+  twins(
+    "two maps over one list",
+    race,
+    steps(parallel(each("", "a: { writes: [t.done] }"), each("", "b: { writes: [t.«done¦title»] }"))),
+  );
+  twins("a write deep in a sub-flow", race, steps(parallel("a: { writes: [x] }", "inner: { flow: sub.yaml }")), {
+    sub: "- b: { writes: [«x¦y»] }",
+  });
+  twins(
+    "a resource in two branches",
+    "resource-conflict",
+    steps(parallel(["a: { holds: [db] }", "c: { holds: [db] }"], "b: { holds: [«DB¦port»] }")),
+  );
+  twins("a resource in a map", "resource-conflict", steps(each("«¦, serial: true»", "a: { holds: [db] }")));
+  twins("two editors", "shared-checkout", steps(parallel("editor: {}", "«editor¦isolated»: {}", "a: {}")));
+  twins("an editor in a map", "shared-checkout", steps(each("", "«editor¦isolated»: {}")));
+});
+
+describe("stages", () => {
+  const capped = (count) => ({ team: `caps: { agents: «${count - 1}¦${count}» }` });
+  const retry = (label, back, max) =>
+    then(`${label}: { writes: [ok] }`, `when: ok, to: ${back}, max: ${max}`, "else: end");
+  twins(
+    "one agent under two labels",
+    "self-review",
+    steps("fix: { agent: a }", "check: { agent: «a¦b», checks: fix }"),
+  );
+  twins("a worker inside a map", "self-review", steps(each(", id: build", "a: {}"), "«a¦b»: { checks: build }"));
+  twins(
+    "a role in a discussion",
+    "self-review",
+    steps("discussion: { roles: [risk, design] }", "«risk¦storage»: { checks: discussion }"),
+  );
+  twins(
+    "steps, but not gates or people",
+    "agent-cap",
+    steps("a:", "b:", "ship: { gate: Merge }", "owner: { async: true }", "c: { held: later }"),
+    capped(2),
+  );
+  twins("a capped loop", "agent-cap", steps("a:", retry("b", "a", 3)), capped(8), "can invoke 8 agents");
+  twins(
+    "an outer loop does not reset a cap",
+    "agent-cap",
+    steps(then("a: { writes: [more] }", "when: more, to: a, max: 2", "else: b"), retry("b", "a", 3)),
+    capped(10),
+  );
+  twins(
+    "a cap counts for each item",
+    "agent-cap",
+    steps(each(", serial: true, max_items: 5", retry("a", "a", 2))),
+    capped(15),
+  );
+  twins(
+    "branches and rounds",
+    "agent-cap",
+    steps(parallel("a: {}", "discussion: { roles: panel, max_rounds: 4 }")),
+    capped(13),
+  );
+  twins(
+    "exclusive branches",
+    "agent-cap",
+    steps(then("a: { writes: [more] }", "when: more, to: b", "else: c"), retry("b", "b", 4), retry("c", "c", 2)),
+    capped(6),
+  );
+  twins(
+    "a loop with many counters",
+    "agent-cap",
+    steps(
+      ...Array.from({ length: 30 }, (_, i) =>
+        then(`s${i}: { agent: a, writes: [ok] }`, `when: ok, to: s${i}, max: 2`, `else: ${i < 29 ? `s${i + 1}` : "b"}`),
+      ),
+      retry("b", "s0", 1),
+    ),
+    capped(122),
+  );
+  twins(
+    "an uncapped loop",
+    "agent-cap",
+    branching("ok", "when: ok, to: a«¦, max: 2»", "else: end"),
+    { team: "caps: { agents: 99 }" },
+    "a → a",
+  );
+  twins(
+    "a loop of people alone is free",
+    "agent-cap",
+    steps(then("a: { «¦async: true, »writes: [ok] }", "when: ok, to: a", "else: end")),
+    { team: "caps: { agents: 99 }" },
+  );
+  twins(
+    "an unbounded map",
+    "agent-cap",
+    steps(each(", id: build«¦, max_items: 9»", "a: {}")),
+    { team: "caps: { agents: 99 }" },
+    "build (step 1)",
+  );
+  for (const limit of [
+    "max_rounds: «0¦1»",
+    "max_total_commands: «0¦1»",
+    "convergence_threshold: «4¦3»",
+    "convergence_threshold: «-1¦0»",
+  ]) {
+    twins(limit, "invalid-limit", `- discussion: { roles: panel, ${limit} }`);
+  }
+  const judged = (label, next) =>
+    then(`${label}: { writes: [result] }`, `when: result.status == pass, to: ${next}`, "else: blocked");
+  twins("a result that nothing tests", "unchecked-result?", steps(`«a: { writes: [result] }¦${judged("a", "end")}»`));
+  twins(
+    "a result replaced before its test",
+    "unchecked-result?",
+    steps(`«a: { writes: [result] }¦${judged("a", "b")}»`, judged("b", "end")),
+  );
+  twins("agreement that nothing tests", "unchecked-result?", "- discussion: { roles: panel«, converged: ok¦» }");
+
+  test("a held stage is passed over along the route of its pass", () => {
+    const flow = steps(
+      then("a: { writes: [result], held: no browser }", "when: result.status == pass, to: c", "else: b"),
+      "{ b: { reads: [result] }, then: blocked }",
+      "c:",
+    );
+    expect(problemsOf(teamOf(flow))).toEqual([]);
+  });
+});
+
+test("hints name uncapped loops, unread writes and unused agents", () => {
+  const input = teamOf(
+    steps("discussion: { roles: panel }", then("editor: { writes: [x, ok] }", "when: ok, to: end", "else: editor")),
+  );
+  expect(checkFlow(input).map(({ severity, code }) => `${severity} ${code}`)).toEqual([
+    "hint uncapped-loop",
+    "hint unread-write",
+    "hint unused-agent",
+  ]);
+});
+
+test("the state is checked without a team", () => {
+  expect(codesOf({ ...teamOf("- a:", { state: "z: { type: text }" }), team: undefined })).toEqual(["unknown-type"]);
+});
