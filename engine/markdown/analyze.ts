@@ -1,7 +1,7 @@
 import type { Root } from "mdast";
 import { unified } from "unified";
 import type { PluggableList } from "unified";
-import { warning } from "../diagnostic.ts";
+import { error, warning } from "../diagnostic.ts";
 import type { Finding } from "../diagnostic.ts";
 import { fingerprintBlocks } from "./blocks.ts";
 import { declaredIn } from "./declared.ts";
@@ -10,17 +10,12 @@ import { readFrontmatter } from "./frontmatter.ts";
 import { normalize } from "./normalize.ts";
 import { notesOn } from "./notes.ts";
 import { supportPaths } from "./support-paths.ts";
-import { lineEnd, lineStart, visibleEnd } from "./text.ts";
+import { bodyRange } from "./text.ts";
 import type { SkillAnalysis, SkillInput } from "./types.ts";
 
-/** The text after `from`, without the blank lines around it. */
-function bodyRange(source: string, from: number): [number, number] {
-  const end = visibleEnd(source, source.length);
-  if (end <= from) return [from, from];
-  let start = from;
-  while (source.charCodeAt(start) <= 32) start++;
-  return [lineStart(source, start), lineEnd(source, end)];
-}
+/** Parsing takes time that grows with the square of the nesting, which is only felt in a long text. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])[ \t])){1001}/m;
+const LONG_TEXT = 20_000;
 
 /** Takes the parser as a plugin, so that tests can compare two. */
 export function analyzerWith(parser: PluggableList): (skill: SkillInput) => SkillAnalysis {
@@ -37,14 +32,19 @@ export function analyzerWith(parser: PluggableList): (skill: SkillInput) => Skil
     const frontmatter = readFrontmatter(source);
     const { description, terms } = declaredIn(frontmatter, skill, findings);
     const body = bodyRange(source, frontmatter?.end ?? 0);
-    const text = source.slice(body[0], body[1]);
-    const firstLine = source.slice(0, body[0]).split("\n").length;
-    const notes = notesOn(text, firstLine, { files: supportFiles, folderName, destination: name });
-    const document = { value: text, data: { skillkiln: notes } };
-    processor.runSync(processor.parse(document) as Root, document);
+    const notes = notesOn(source, body, { files: supportFiles, folderName, destination: name });
+    const tooDeep = notes.text.length > LONG_TEXT ? TOO_DEEP.exec(notes.text) : null;
+    if (tooDeep) {
+      const line = source.slice(0, body[0] + tooDeep.index).split("\n").length;
+      const message = "Quotes and lists are nested more than 1,000 deep here";
+      findings.push(error({ file, line, column: 1 }, { code: "nesting-too-deep", message, help: "Nest them less." }));
+    } else {
+      const document = { value: notes.text, data: { skillkiln: notes } };
+      processor.runSync(processor.parse(document) as Root, document);
+    }
 
     for (const { line, column, ...problem } of notes.warnings) findings.push(warning({ file, line, column }, problem));
-    const { headings, blocks, labels, crossReferences } = notes;
+    const { headings, blocks, labels, crossReferences, anchors } = notes;
     return {
       name,
       findings,
@@ -57,6 +57,7 @@ export function analyzerWith(parser: PluggableList): (skill: SkillInput) => Skil
       ...(supportFiles.some((path) => !/^licen[cs]e/i.test(path)) && { namesFolder: true }),
       ...(labels.length > 0 && { labels }),
       ...(crossReferences.length > 0 && { crossReferences }),
+      ...(anchors.length > 0 && { anchors }),
     };
   };
 }

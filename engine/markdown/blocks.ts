@@ -1,4 +1,4 @@
-import { annotator, startOffset } from "./notes.ts";
+import { annotator, ownStart } from "./notes.ts";
 import type { Annotator } from "./notes.ts";
 import { headingStart, indexAt, lineStart, PRINT_LIMIT, visibleEnd } from "./text.ts";
 
@@ -14,7 +14,7 @@ function printOf(text: string, start: number, end: number): number {
 export function fingerprintBlocks(): Annotator {
   return annotator((tree, notes) => {
     const { text } = notes;
-    const starts = tree.children.map((block) => lineStart(text, startOffset(block)));
+    const starts = tree.children.map((block, i) => lineStart(text, ownStart(block, tree.children[i - 1], text)));
     const prints = tree.children.map((block, i) => {
       if (block.type === "heading") return -block.depth;
       return printOf(text, starts[i]!, visibleEnd(text, starts[i + 1] ?? text.length));
@@ -27,6 +27,7 @@ export function fingerprintBlocks(): Annotator {
     for (const heading of notes.headings) pin(headingStart(heading));
     for (const label of notes.labels) pin(label[0]);
     for (const reference of notes.crossReferences) pin(reference.start);
+    for (const anchor of notes.anchors) pin(anchor[0]);
     for (const offset of notes.pinned) pin(offset);
     notes.blocks = { starts, prints };
   });

@@ -1,8 +1,8 @@
 import type { Finding } from "../diagnostic.ts";
 import { resolveCrossReferences } from "./cross-references.ts";
 import { dedupeParts } from "./dedupe.ts";
-import type { DedupePart } from "./dedupe.ts";
 import { renameClashingLabels } from "./labels.ts";
+import type { DedupePart } from "./sections.ts";
 import { combineTerms } from "./terms.ts";
 import { bodyOf } from "./text.ts";
 import type { AgentInput, AgentPart, Composition } from "./types.ts";

@@ -1,34 +1,9 @@
 import { posix } from "node:path";
-import Slugger from "github-slugger";
 import { warning } from "../diagnostic.ts";
 import type { Finding } from "../diagnostic.ts";
-import { bodyOf, headingText } from "./text.ts";
+import { anchorsIn } from "./anchors.ts";
+import type { Anchors } from "./anchors.ts";
 import type { AgentInput, AgentPart, CrossReference, Edit } from "./types.ts";
-
-interface Anchors {
-  /** The anchor of the skill's H2. */
-  readonly section: string;
-  /** From a heading's anchor in the skill to its anchor in the agent. */
-  readonly headings: ReadonlyMap<string, string>;
-}
-
-/** Equal headings are numbered through a document, so a skill's anchors depend on all that comes before it. */
-function anchorsIn({ name, parts }: AgentInput): (index: number) => Anchors {
-  const inAgent = new Slugger();
-  inAgent.slug(name);
-  const known: Anchors[] = [];
-  return (index) => {
-    while (known.length <= index) {
-      const part = parts[known.length]!;
-      const body = bodyOf(part);
-      const inSkill = new Slugger();
-      const section = inAgent.slug(part.name);
-      const titles = part.analysis.headings.map((heading) => headingText(body, heading));
-      known.push({ section, headings: new Map(titles.map((title) => [inSkill.slug(title), inAgent.slug(title)])) });
-    }
-    return known[index]!;
-  };
-}
 
 /** The part that a `../` path leads into. Skills that were siblings upstream may have been fetched apart. */
 function siblingAt(path: string, from: AgentPart, parts: readonly AgentPart[]): [number, string] | undefined {
@@ -48,8 +23,9 @@ function siblingAt(path: string, from: AgentPart, parts: readonly AgentPart[]): 
 /** Keeps links to anchors and to sibling skills on their targets. */
 export function resolveCrossReferences(agent: AgentInput, findings: Finding[]): Edit[][] {
   const { parts } = agent;
-  if (!parts.some(({ analysis }) => analysis.crossReferences)) return [];
-  const anchorsOf = anchorsIn(agent);
+  if (!parts.some(({ analysis }) => analysis.crossReferences ?? analysis.anchors)) return [];
+  let known: Anchors[] | undefined;
+  const anchorsOf = (index: number) => (known ??= anchorsIn(agent))[index]!;
 
   function resolve(reference: CrossReference, own: number): Edit | "unchanged" | "dangling" {
     const { start, end, path, fragment, link } = reference;
@@ -62,16 +38,15 @@ export function resolveCrossReferences(agent: AgentInput, findings: Finding[]): 
       return [start, reference.pathEnd, `${part.name}/${file}`, link ? "url" : "path"];
     }
     if (!link) return "unchanged";
-    const { section, headings } = anchorsOf(index);
-    const heading = fragment ? headings.get(fragment.toLowerCase()) : undefined;
-    // Without a heading of that name, the anchor may be one that the author set in HTML.
-    if (reference.pathEnd === start && (heading === undefined || heading === fragment!.toLowerCase()))
-      return "unchanged";
-    return [start, end, `#${heading ?? section}`];
+    const { section, moved } = anchorsOf(index);
+    const anchor = fragment ? (moved.get(fragment) ?? moved.get(fragment.toLowerCase())) : undefined;
+    const local = reference.pathEnd === start;
+    if (local && (anchor === undefined || anchor.toLowerCase() === fragment!.toLowerCase())) return "unchanged";
+    return [start, end, `#${anchor ?? section}`];
   }
 
   return parts.map((part, index) => {
-    const edits: Edit[] = [];
+    const edits = part.analysis.anchors ? [...anchorsOf(index).renames] : [];
     for (const reference of part.analysis.crossReferences ?? []) {
       const resolved = resolve(reference, index);
       if (typeof resolved !== "string") edits.push(resolved);

@@ -1,15 +1,8 @@
-import { excerpt, ordinal, plainWords } from "./pointer-words.ts";
-import { headingStart, headingText, PRINT_LIMIT, visibleEnd } from "./text.ts";
-import type { Blocks, ComposedPart, Edit, HeadingMark } from "./types.ts";
-
-export interface DedupePart {
-  /** Absent when the part is a whole document. */
-  readonly name?: string;
-  readonly length: number;
-  readonly blocks: Blocks;
-  readonly headings: readonly HeadingMark[];
-  readonly body: () => string;
-}
+import { placeOfRun, wholeOf } from "./pointers.ts";
+import { sectionsOf } from "./sections.ts";
+import type { Block, DedupePart, Run, Section } from "./sections.ts";
+import { PRINT_LIMIT, visibleEnd } from "./text.ts";
+import type { ComposedPart, Edit } from "./types.ts";
 
 /** A run without its heading must be this many characters long before a detour is worth the reader's while. */
 const LONG_RUN = 300;
@@ -75,58 +68,6 @@ function partsThatMayRepeat(parts: readonly DedupePart[]): Set<number> {
   return involved;
 }
 
-interface Block {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-  /** It may be replaced, and pointed at. */
-  free: boolean;
-}
-
-/** A heading and the blocks up to the next heading. The text before the first heading has no title. */
-interface Section {
-  readonly part: DedupePart;
-  readonly title?: string;
-  /** It is the nth section of its part with this title. */
-  readonly nth: number;
-  readonly titleCounts: ReadonlyMap<string, number>;
-  readonly blocks: Block[];
-  hasSubsections: boolean;
-}
-
-function sectionsOf(part: DedupePart, body: string): Section[] {
-  const { starts, prints } = part.blocks;
-  const titleCounts = new Map<string, number>();
-  let section: Section = { part, nth: 1, titleCounts, blocks: [], hasSubsections: false };
-  const sections = [section];
-  let depth = 0;
-  let heading = 0;
-  prints.forEach((print, i) => {
-    const start = starts[i]!;
-    if (print >= 0) {
-      const end = visibleEnd(body, starts[i + 1] ?? body.length);
-      const text = body.slice(start, end);
-      section.blocks.push({ start, end, text, free: print > 0 && !opensOrClosesTag(text) });
-      return;
-    }
-    while (headingStart(part.headings[heading]!) < start) heading++;
-    const title = headingText(body, part.headings[heading]!);
-    const nth = (titleCounts.get(title) ?? 0) + 1;
-    titleCounts.set(title, nth);
-    section.hasSubsections = -print > depth;
-    depth = -print;
-    sections.push((section = { part, title, nth, titleCounts, blocks: [], hasSubsections: false }));
-  });
-  return sections;
-}
-
-/** Removing one half of `<example>…</example>` would leave the other without its partner. */
-function opensOrClosesTag(text: string): boolean {
-  if (!text.includes("<") || /^ {0,3}(?:```|~~~)/.test(text)) return false;
-  const opened = text.match(/^ {0,3}<[a-z][\w-]*(?:\s[^<>]*)?(?<!\/)>/gim)?.length ?? 0;
-  return opened !== (text.match(/<\/[a-z][\w-]*>$/gim)?.length ?? 0);
-}
-
 /** Without blank lines around it, a pointer would join the paragraph or list beside it. */
 function standingAlone(pointer: string, body: string, start: number, end: number): string {
   const blankLine = /\n[ \t]*\n/y;
@@ -150,15 +91,15 @@ class Earlier {
       const key = [title, ...blocks.map((block) => block.text)].join("\n\n");
       const original = this.#sections.get(key);
       if (!original) this.#sections.set(key, section);
-      else {
-        const what = original.hasSubsections ? "the opening of " : "";
-        if (replace(0, blocks.length, `Same as ${what}${placeOf(original, section)}.`)) return;
-      }
+      else if (replace(0, blocks.length, `Same as ${wholeOf(original, section)}.`)) return;
     }
     for (let index = 0; index < blocks.length; ) {
-      const replaced = this.#replaceRun(section, index, replace);
-      if (replaced === 0) this.#keep(section, index);
-      index += replaced || 1;
+      const run = this.#longRunAt(section, index);
+      const end = index + (run?.count ?? 1);
+      const place = run && placeOfRun(run, section);
+      if (place && replace(index, end, `Same as ${place}.`)) {
+        while (index < end) blocks[index++]!.free = false;
+      } else while (index < end) this.#keep(section, index++);
     }
   }
 
@@ -170,8 +111,8 @@ class Earlier {
     else if (copies.length < TRIED_COPIES) copies.push({ section, index });
   }
 
-  /** Returns how many blocks it replaced. */
-  #replaceRun(section: Section, from: number, replace: Replace): number {
+  /** The longest earlier copy of the blocks that start at `from`. */
+  #longRunAt(section: Section, from: number): Run | undefined {
     const { blocks } = section;
     let best: { section: Section; index: number } | undefined;
     let count = 0;
@@ -181,25 +122,12 @@ class Earlier {
       while (length < limit && areEqual(blocks[from + length], copy.section.blocks[copy.index + length])) length++;
       if (length > count) [best, count] = [copy, length];
     }
-    if (!best) return 0;
-    const run = blocks.slice(from, from + count);
-    if (run.at(-1)!.end - run[0]!.start < LONG_RUN) return 0;
-    const others = best.section.blocks.filter((_, i) => i < best.index || i >= best.index + count);
-    const passage = excerpt(run, others);
-    if (!passage || !replace(from, from + count, `Same as ${passage} in ${placeOf(best.section, section)}.`)) return 0;
-    for (const block of run) block.free = false;
-    return count;
+    return best && count > 0 && blocks[from + count - 1]!.end - blocks[from]!.start >= LONG_RUN
+      ? { ...best, count }
+      : undefined;
   }
 }
 
 function areEqual(a: Block | undefined, b: Block | undefined): boolean {
   return a !== undefined && b !== undefined && a.free && b.free && a.text === b.text;
-}
-
-function placeOf({ part, title, nth, titleCounts }: Section, from: Section): string {
-  const owner =
-    part.name === undefined ? "this document" : part === from.part ? "this skill" : `the ${part.name} skill`;
-  if (title === undefined) return `the opening of ${owner} above`;
-  const which = titleCounts.get(title)! > 1 ? `${ordinal(nth)} ` : "";
-  return `the ${which}"${plainWords(title)}" section ${part.name === undefined ? "" : `of ${owner} `}above`;
 }

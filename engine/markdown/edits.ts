@@ -19,7 +19,11 @@ export function applyEdits(text: string, edits: readonly Edit[], supportPrefix =
   let result = "";
   let done = 0;
   for (const edit of edits) {
-    if (edit[0] < done) throw new Error(`Two edits overlap at offset ${edit[0]}`);
+    if (edit[0] < done) {
+      // Text inside a range that was replaced is gone already, such as a line break in a renamed label.
+      if (edit[1] <= done) continue;
+      throw new Error(`Two edits overlap at offset ${edit[0]}`);
+    }
     const replacement = edit[3] ? below(supportPrefix, edit[2]) : edit[2];
     result += text.slice(done, edit[0]) + (edit[3] === "url" ? asDestination(replacement) : replacement);
     done = edit[1];

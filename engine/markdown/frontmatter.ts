@@ -64,9 +64,15 @@ function readLeniently(yaml: string): Map<string, unknown> {
       .trim();
     const value = readYaml(`value: ${lines.join("\n")}`)?.get("value");
     const misread = value === undefined || (key === "description" && typeof value !== "string");
-    if (!fields.has(key)) fields.set(key, misread ? words.replace(/^(["'`])(.*?)\1?$/, "$2") : value);
+    if (!fields.has(key)) fields.set(key, misread ? words.replace(/^(["'])(.*?)\1?$/, "$2") : value);
   }
   return fields;
+}
+
+/** YAML ends an unquoted value at ` #`, which in a description is nearly always text, as in "issue #12". */
+function withWholeDescription(fields: Map<string, unknown>, yaml: string): Map<string, unknown> {
+  const whole = yaml.includes(" #") && /^description: +([^\s"'>|&*#].* #\S.*)\n(?![ \t])/m.exec(yaml)?.[1];
+  return whole ? fields.set("description", whole.trimEnd()) : fields;
 }
 
 /** Returns nothing for a file without frontmatter, such as one that opens with a thematic break. */
@@ -79,7 +85,7 @@ export function readFrontmatter(source: string): Frontmatter | undefined {
   const yaml = rest.slice(0, closing?.index);
   const end = start + yaml.length + (closing?.[0].length ?? 0);
   const fields = closing && (readPlain(yaml) ?? readYaml(yaml));
-  if (fields) return { fields, end, unclosed: false };
+  if (fields) return { fields: withWholeDescription(fields, yaml), end, unclosed: false };
 
   // The `---` that was found may be a thematic break far into the text, which must not be taken for fields.
   const prose = closing ? PROSE.exec(yaml) : (PROSE.exec(yaml) ?? /\n(?![\w.-]+:(?:\s|$)|[ \t]|- )|$/.exec(yaml));

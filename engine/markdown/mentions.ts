@@ -13,6 +13,12 @@ export interface Mention {
 const PLACEHOLDER =
   /^(?:\$\{?|\{\{?|<|%)(?:(?:claude|this|current)[_ -])?(?:skill[_ -]?(?:base[_ -]?)?(?:dir(?:ectory)?|root|path|folder|home)|path[_ -]to[_ -](?:this[_ -])?skill|baseDir)(?:\}\}?|>|%)?$/i;
 
+/** The placeholders that a tool expands in a skill, and would leave as they are in an agent. */
+export const EXPANDED = /\$\{?CLAUDE_SKILL_DIR\b\}?|\{baseDir\}/;
+
+/** What stands before a path in a drawn tree, a Windows path, a URL's query, or a shell command that writes it. */
+const NOT_A_READ = /(?:── |[|`+]-- |\\|[?&]\w+=|[\w"'] >>? ?)$/;
+
 /** Names that most projects have too. */
 const PROJECT_FILE =
   /^(?:(?:readme|licen[cs]e|changelog|contributing|security|notice|agents|claude|gemini|todo)(?:\.\w+)?|(?:package|package-lock|tsconfig|composer)\.json|requirements\.txt|(?:pyproject|cargo)\.toml|go\.mod|pom\.xml|(?:docker-)?compose\.ya?ml|makefile|dockerfile|gemfile)$/i;
@@ -54,12 +60,18 @@ export class SupportIndex {
     const found: Mention[] = [];
     for (const { index, 0: word } of text.matchAll(WORD)) {
       if (!/[./${<]/.test(word) && !this.#unusual.has(word)) continue;
-      const mention = this.#read(text, index, word);
+      const emphasis = /^_+(?=[^_].*_\.?$)/.exec(word)?.[0].length ?? 0;
+      const mention =
+        this.#read(text, index, word) ??
+        (emphasis > 0 && this.#read(text, index + emphasis, withoutFullStop(word).slice(emphasis, -emphasis)));
       if (mention) found.push(mention);
     }
+    // Names that start in a script without spaces have no word of their own.
+    const led = new Set(found.map(({ end }) => end));
     for (const file of this.#unusual.get("") ?? []) {
       for (let at = text.indexOf(file); at !== -1; at = text.indexOf(file, at + file.length)) {
-        if (!/[\p{L}\p{N}/]/u.test(text.charAt(at - 1))) found.push({ start: at, end: at, doubtful: false });
+        if (!led.has(at) && !/[\w/-]/.test(text.charAt(at - 1))) found.push({ start: at, end: at, doubtful: false });
+        led.add(at);
       }
     }
     return found.sort((a, b) => a.start - b.start);
@@ -70,16 +82,20 @@ export class SupportIndex {
     const end = start + lead.length;
     const rest = word.slice(lead.length);
     const path = this.#unusual.get(rest)?.find((file) => text.startsWith(file, end)) ?? withoutFullStop(rest);
-    if (lead.length > 2) {
-      if (lead.endsWith("/")) return path === "" || this.has(path) ? { start, end, doubtful: false } : undefined;
-      // A shell variable that the skill assigns itself is still needed where it stands alone.
-      return { start, end, doubtful: !/CLAUDE_SKILL_DIR|^\{baseDir/.test(lead) };
+    if (EXPANDED.test(lead)) {
+      const isPattern = /[${<]/.test(path) || /[*?<[]/.test(text.charAt(start + word.length));
+      return { start, end, doubtful: path !== "" && !isPattern && !this.has(path) };
+    }
+    if (lead !== "" && lead !== "./") {
+      // A made-up placeholder may also stand for a skill that this one creates, unless it leads to a file of this one.
+      const file = lead.endsWith("/") ? path : /^["']\/([\w./-]+)/.exec(text.slice(end, end + 300))?.[1];
+      return { start, end, doubtful: !this.files.has(file ?? "") };
     }
     const nested = path.slice(0, -1).includes("/");
     if (this.has(path)) {
       const named = this.files.has(path) && !PROJECT_FILE.test(path) && (lead !== "" || path.includes("."));
-      const inTree = /(?:──|[|`+]--) $/.test(text.slice(Math.max(0, start - 4), start));
-      return { start, end, doubtful: inTree || text[start - 1] === "\\" || !(nested || named) };
+      const elsewhere = NOT_A_READ.test(text.slice(Math.max(0, start - 24), start));
+      return { start, end, doubtful: elsewhere || !(nested || named) };
     }
     const related = this.#baseNames.has(path) || (nested && this.folders.has(path.slice(0, path.indexOf("/"))));
     return related ? { start, end, doubtful: true } : undefined;
@@ -92,6 +108,7 @@ export class SupportIndex {
     if (PLACEHOLDER.test(first)) return slash === -1 ? first : `${first}/`;
     if (slash === -1 || word.includes("://")) return "";
     const own = `/${this.#folderName}/`;
+    if (first === this.#folderName && !this.folders.has(first)) return `${first}/`;
     const at = word.indexOf(own);
     const installed = at !== -1 && /(?:^|\/)skills(?:\/|$)|^\.\.$|^\$\{?\w*SKILLS/.test(word.slice(0, at));
     if (installed && this.files.has(withoutFullStop(word.slice(at + own.length))))

@@ -1,5 +1,5 @@
 import type { Heading, Nodes, Root } from "mdast";
-import { annotator, endOffset, landmarksOf, pointOf, startOffset, walk } from "./notes.ts";
+import { annotator, endOffset, landmarksOf, ownStart, pointOf, startOffset, walk } from "./notes.ts";
 import type { Annotator, Notes } from "./notes.ts";
 import { lineEnd, lineStart, visibleEnd } from "./text.ts";
 
@@ -11,24 +11,26 @@ export interface NormalizeOptions {
 /** Shifts headings, and closes a block that would swallow whatever follows the document. */
 export function normalize({ depth }: NormalizeOptions = {}): Annotator {
   return annotator((tree, notes) => {
-    const headings = landmarksOf(tree, notes).filter((node) => node.type === "heading");
+    const landmarks = landmarksOf(tree, notes);
+    const headings = landmarks.filter((node) => node.type === "heading");
     const title = depth === undefined && headings[0]?.depth === 1 ? headings[0] : undefined;
     let shallowest = 6;
     for (const heading of headings) if (heading !== title && heading.depth < shallowest) shallowest = heading.depth;
     const shift = (depth ?? Math.max(shallowest, 2)) - shallowest;
-    for (const heading of headings) {
-      moveHeading(heading, heading === title ? 1 : Math.min(heading.depth + shift, 6), notes);
-    }
-    closeLastBlock(tree, notes);
+    landmarks.forEach((node, i) => {
+      if (node.type !== "heading") return;
+      const start = ownStart(node, landmarks[i - 1], notes.text);
+      moveHeading(node, start, node === title ? 1 : Math.min(node.depth + shift, 6), notes);
+    });
+    closeOpenBlocks(tree, notes);
   });
 }
 
 /** Markup that makes a heading's anchor differ from that of its line. */
 const NOT_PLAIN = /[[<&\\_]|` .* `|\s#+\s*$/;
 
-function moveHeading(heading: Heading, depth: number, notes: Notes): void {
+function moveHeading(heading: Heading, start: number, depth: number, notes: Notes): void {
   const { text, edits } = notes;
-  const start = startOffset(heading);
   const end = endOffset(heading);
   const underlined = heading.position!.end.line > heading.position!.start.line;
   const plain = !underlined && end - start < 200 && !NOT_PLAIN.test(text.slice(start, end));
@@ -85,20 +87,32 @@ function missingCloser(block: Nodes, text: string): string | undefined {
   return lastLine > 0 && closing?.[1]!.startsWith(fence) ? undefined : fence;
 }
 
-/** Only the last block can be open. One inside a list or quote ends with its container. */
-function closeLastBlock(tree: Root, notes: Notes): void {
-  const last = tree.children.at(-1);
-  if (last?.type !== "code" && last?.type !== "html") return;
+/** Only the last block can be open: one inside a list or quote ends with its container. */
+function closeOpenBlocks(tree: Root, notes: Notes): void {
   const { text } = notes;
-  const closer = missingCloser(last, text);
-  if (!closer) return;
-  const end = lineEnd(text, visibleEnd(text, text.length));
-  notes.edits.push([end, end, `\n${closer}`]);
-  const what = last.type === "code" ? "code fence" : closer === "-->" ? "comment" : "HTML block";
+  const last = tree.children.at(-1);
+  const closer = (last?.type === "code" || last?.type === "html") && missingCloser(last, text);
+  if (closer) close(last, lineEnd(text, visibleEnd(text, text.length)), closer, notes);
+
+  // A comment that opens within an HTML block ends with it for Markdown, but hides all the rest in a browser.
+  if (!text.includes("<!--")) return;
+  const lastCloser = text.lastIndexOf("-->");
+  for (const block of tree.children) {
+    if (block.type !== "html" || endOffset(block) < lastCloser || (closer && block === last)) continue;
+    const html = text.slice(startOffset(block), endOffset(block));
+    const open = html.lastIndexOf("<!--") > html.lastIndexOf("-->");
+    if (open && !HTML_BLOCKS.some(([opening]) => opening.test(html.trimStart())))
+      close(block, endOffset(block), "-->", notes);
+  }
+}
+
+function close(block: Nodes, at: number, closer: string, notes: Notes): void {
+  notes.edits.push([at, at, `\n${closer}`]);
+  const what = block.type === "code" ? "code fence" : closer === "-->" ? "comment" : "HTML block";
   notes.warnings.push({
-    code: last.type === "code" ? "unclosed-fence" : "unclosed-html",
-    message: `This ${what} is never closed, so it was closed at the end of the file`,
+    code: block.type === "code" ? "unclosed-fence" : "unclosed-html",
+    message: `The ${what} that opens here is never closed, so ${closer} was added to keep it from hiding later text`,
     help: `Add a line with ${closer} where it should end.`,
-    ...pointOf(last, notes),
+    ...pointOf(block, notes),
   });
 }

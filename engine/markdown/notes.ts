@@ -1,6 +1,6 @@
 import type { Nodes, Root } from "mdast";
 import type { Problem } from "../diagnostic.ts";
-import type { Blocks, CrossReference, Edit, HeadingMark, LabelMark } from "./types.ts";
+import type { Blocks, CrossReference, Edit, HeadingMark, LabelMark, Range } from "./types.ts";
 
 export interface Point {
   readonly line: number;
@@ -18,6 +18,7 @@ export interface Notes {
   readonly headings: HeadingMark[];
   readonly labels: LabelMark[];
   readonly crossReferences: CrossReference[];
+  readonly anchors: Range[];
   /** Offsets of text that means something else in another skill, so that its block is never deduplicated. */
   readonly pinned: number[];
   blocks: Blocks;
@@ -32,16 +33,17 @@ export interface Support {
   readonly destination: string;
 }
 
-export function notesOn(text: string, firstLine: number, support?: Support): Notes {
+export function notesOn(source: string, body: Range, support?: Support): Notes {
   return {
-    text,
-    firstLine,
+    text: source.slice(body[0], body[1]),
+    firstLine: source.slice(0, body[0]).split("\n").length,
     support,
     edits: [],
     warnings: [],
     headings: [],
     labels: [],
     crossReferences: [],
+    anchors: [],
     pinned: [],
     blocks: { starts: [], prints: [] },
   };
@@ -57,6 +59,7 @@ export function annotator(annotate: (tree: Root, notes: Notes) => void): Annotat
 /** The nodes that the plugins look for at any depth. */
 export const LANDMARK_TYPES: ReadonlySet<string> = new Set([
   "heading",
+  "html",
   "link",
   "image",
   "definition",
@@ -92,8 +95,15 @@ export function endOffset(node: Nodes): number {
   return node.position!.end.offset!;
 }
 
-/** Columns are counted here, because parsers disagree on tabs and on characters outside the BMP. */
-export function pointOf(node: Nodes, { text, firstLine }: Notes): Point {
-  const start = startOffset(node);
-  return { line: node.position!.start.line + firstLine - 1, column: start - text.lastIndexOf("\n", start) };
+export function pointOf(node: Nodes, { firstLine }: Notes): Point {
+  const { line, column } = node.position!.start;
+  return { line: line + firstLine - 1, column };
+}
+
+/** Parsers start an underlined heading at the definitions directly above it. This is where its own text starts. */
+export function ownStart(node: Nodes, previous: Nodes | undefined, text: string): number {
+  let start = startOffset(node);
+  if (previous?.type !== "definition" || endOffset(previous) <= start) return start;
+  for (start = endOffset(previous); /[\s>]/.test(text.charAt(start)); ) start++;
+  return start;
 }

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import type { Nodes } from "mdast";
+import type { Problem } from "../diagnostic.ts";
 import { below } from "./edits.ts";
 import { destinationOf, labelOf } from "./links.ts";
 import type { Destination } from "./links.ts";
-import { SupportIndex, withoutFullStop } from "./mentions.ts";
+import { EXPANDED, SupportIndex, withoutFullStop } from "./mentions.ts";
 import type { Mention } from "./mentions.ts";
 import { annotator, endOffset, landmarksOf, pointOf, startOffset } from "./notes.ts";
 import type { Annotator, Notes, Support } from "./notes.ts";
-
-type Range = readonly [start: number, end: number];
+import type { Range } from "./types.ts";
 
 const NO_SUPPORT: Support = { files: [], folderName: "", destination: "" };
 const SIBLING_PATH = /(?<![\w./}-])\.\.\/[\w./-]+/g;
@@ -27,6 +27,7 @@ export function supportPaths(): Annotator {
         taken.push([startOffset(node), endOffset(node)]);
         continue;
       }
+      if (node.type === "html") noteHtmlAnchors(node, notes);
       const label = labelOf(node, text);
       if (label) {
         notes.labels.push(label);
@@ -39,8 +40,25 @@ export function supportPaths(): Annotator {
     }
     taken.sort((a, b) => a[0] - b[0]);
     moveMentions(mentions, outside(taken), notes);
+    if (text.includes("_SKILL_DIR") || text.includes("{baseDir}")) warnOfPlaceholders(index, notes);
     if (text.includes("../")) noteSiblingPaths(outside(taken), notes);
   });
+}
+
+function noteHtmlAnchors(node: Nodes, notes: Notes): void {
+  const offset = startOffset(node);
+  for (const tag of notes.text.slice(offset, endOffset(node)).matchAll(/<a\s[^<>]*>/gi)) {
+    for (const attribute of tag[0].matchAll(/\s(?:(?:id|name)=["']|href=["'](#))([\p{L}\p{N}_-]+)(?=["'])/giu)) {
+      const end = offset + tag.index + attribute.index + attribute[0].length;
+      const fragment = attribute[2]!;
+      const start = end - fragment.length;
+      if (!attribute[1]) notes.anchors.push([start, end]);
+      else {
+        const link = pointOf(node, notes);
+        notes.crossReferences.push({ start: start - 1, end, pathEnd: start - 1, path: "", fragment, link });
+      }
+    }
+  }
 }
 
 /** A test for ranges, asked in ascending order, that touch none of the sorted `taken`. */
@@ -78,13 +96,16 @@ function followLink(
     notes.crossReferences.push({ start, end, pathEnd, path, fragment, link: pointOf(node, notes) });
   } else if (looksLikeFile(path)) {
     notes.pinned.push(start);
-    notes.warnings.push({
-      code: "dangling-link",
-      message: `The link to ${text.slice(start, pathEnd)} leads to none of this skill's files`,
-      help: "Add the file to the skill's folder, or correct the link. Dotfiles and nested skills are not copied.",
-      ...pointOf(node, notes),
-    });
+    notes.warnings.push({ ...dangling(`The link to ${text.slice(start, pathEnd)}`), ...pointOf(node, notes) });
   }
+}
+
+function dangling(what: string): Problem {
+  return {
+    code: "dangling-link",
+    message: `${what} leads to none of this skill's files`,
+    help: "Add the file to the skill's folder, or correct the path. Dotfiles and nested skills are not copied.",
+  };
 }
 
 /** Templates are full of links such as `[title](url)` and `[report]({dir}/report.md)`, which promise no file. */
@@ -107,8 +128,26 @@ function moveMentions(
   }
 }
 
+function warnOfPlaceholders(index: SupportIndex, notes: Notes): void {
+  const placeholderPath = new RegExp(`(?:${EXPANDED.source})/([\\w./-]*\\w)`, "g");
+  const moved = movedOffsets(notes);
+  let offset = 0;
+  notes.text.split("\n").forEach((line, row) => {
+    for (const { index: column, 0: written, 1: path } of line.matchAll(placeholderPath)) {
+      if (moved.has(offset + column) || index.has(path!)) continue;
+      notes.pinned.push(offset + column);
+      notes.warnings.push({ ...dangling(written), line: notes.firstLine + row, column: column + 1 });
+    }
+    offset += line.length + 1;
+  });
+}
+
+function movedOffsets({ edits }: Notes): Set<number> {
+  return new Set(edits.filter((edit) => edit[3]).map((edit) => edit[0]));
+}
+
 function noteSiblingPaths(isFree: (start: number, end: number) => boolean, notes: Notes): void {
-  const moved = new Set(notes.edits.filter((edit) => edit[3]).map((edit) => edit[0]));
+  const moved = movedOffsets(notes);
   for (const { index: start, 0: word } of notes.text.matchAll(SIBLING_PATH)) {
     const path = withoutFullStop(word);
     const end = start + path.length;

@@ -18,6 +18,15 @@ export function visibleEnd(text: string, end: number): number {
   return end;
 }
 
+/** The text after `from`, without the blank lines around it. */
+export function bodyRange(source: string, from: number): [number, number] {
+  const end = visibleEnd(source, source.length);
+  if (end <= from) return [from, from];
+  let start = from;
+  while (source.charCodeAt(start) <= 32) start++;
+  return [lineStart(source, start), lineEnd(source, end)];
+}
+
 /** The index of the last of the ascending `offsets` that is at most `offset`, or -1. */
 export function indexAt(offsets: readonly number[], offset: number): number {
   let low = 0;

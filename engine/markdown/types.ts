@@ -7,6 +7,8 @@ import type { SkillTerms } from "../targets/target.ts";
  */
 export type Edit = readonly [start: number, end: number, text: string, support?: "path" | "url"];
 
+export type Range = readonly [start: number, end: number];
+
 /** Where a heading starts, with its plain text if that cannot be read off its line. */
 export type HeadingMark = number | readonly [start: number, text: string];
 
@@ -51,7 +53,7 @@ export interface SkillAnalysis {
   readonly description?: string;
   readonly terms: SkillTerms;
   /** The body's range in the source. All other offsets count from its start. */
-  readonly body: readonly [start: number, end: number];
+  readonly body: Range;
   /** The section opens by saying where the skill's support files are. */
   readonly namesFolder?: true;
   /** In order, and without overlaps. */
@@ -60,6 +62,8 @@ export interface SkillAnalysis {
   readonly blocks: Blocks;
   readonly labels?: readonly LabelMark[];
   readonly crossReferences?: readonly CrossReference[];
+  /** The names in `<a id="…">` and `<a name="…">`. */
+  readonly anchors?: readonly Range[];
 }
 
 export interface AgentPart extends Omit<SkillInput, "source"> {
