@@ -1,7 +1,15 @@
 import { expect, test } from "vitest";
 import { runPlan } from "../plan/index.ts";
 import { checkFlow } from "./index.ts";
-import { allSteps, explore, hasGap, longestRoute, possibleBranches, walkRoutes, writtenIn } from "./testing/explorer.ts";
+import {
+  allSteps,
+  explore,
+  hasGap,
+  longestRoute,
+  possibleBranches,
+  walkRoutes,
+  writtenIn,
+} from "./testing/explorer.ts";
 import { randomFrom } from "./testing/random.ts";
 import { leavesOf, randomFlow } from "./testing/random-flow.ts";
 

@@ -1,12 +1,13 @@
 import type { Problem } from "../diagnostic.ts";
-import { suggest } from "../spelling.ts";
 import { append } from "./collections.ts";
 import type { CastMember } from "./input.ts";
+import { rationedSuggestions } from "./suggestions.ts";
 
 /** Finds agents by the names that a config gives them. */
 export class Cast {
   readonly #byReference = new Map<string, CastMember[]>();
   readonly #byCategory = new Map<string, CastMember[]>();
+  readonly #suggest = rationedSuggestions();
 
   constructor(members: readonly CastMember[]) {
     for (const member of members) {
@@ -20,11 +21,11 @@ export class Cast {
     // A skill keeps its name when a role shares it.
     const match = matches.length === 1 ? matches[0] : matches.find(({ name }) => name === reference);
     if (match) return match;
-    const qualified = [...this.#byReference.keys()].filter((known) => known.endsWith(`/${reference}`));
-    if (qualified.length > 1) {
+    if (matches.length > 1) {
+      const qualified = matches.map(({ name, role }) => (role ? `${role.category}/${role.name}` : name));
       return unknown(`"${reference}" could mean more than one role`, `Write ${qualified.join(" or ")}.`);
     }
-    const help = suggest(reference, this.#byReference.keys()) ?? "Declare it under skills.";
+    const help = this.#suggest(reference, this.#byReference.keys()) ?? "Declare it under skills.";
     return unknown(`There is no skill, role or agent "${reference}"`, help);
   }
 
@@ -43,7 +44,7 @@ export class Cast {
     if (roles) return roles;
     const help = this.#byReference.has(name)
       ? `To name single roles, write a list: [${name}].`
-      : (suggest(name, this.#byCategory.keys()) ?? "Add a folder of role files under skills.roles.");
+      : (this.#suggest(name, this.#byCategory.keys()) ?? "Add a folder of role files under skills.roles.");
     return unknown(`There are no roles in the category "${name}"`, help);
   }
 }

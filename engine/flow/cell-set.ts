@@ -51,21 +51,27 @@ export class Cells {
     return spans.reduce<CellSet>((set, span) => union(set, build(span, 0, this.#count)), false);
   }
 
-  /** The first cell of `span` that the set lacks. */
-  firstMissing(set: CellSet, span: Span): Span | undefined {
-    const cell = find(set, span, false, 0, this.#count);
+  /** The first cell of `span` that the set lacks, looking only at those `among` another set. */
+  firstMissing(set: CellSet, span: Span, among: CellSet = true): Span | undefined {
+    const cell = firstOnlyIn(among, set, span, 0, this.#count);
     return cell === undefined ? undefined : { from: cell, to: cell + 1 };
   }
 
   /** Whether the set has any cell of `span`. */
   touches(set: CellSet, span: Span): boolean {
-    return find(set, span, true, 0, this.#count) !== undefined;
+    return firstOnlyIn(set, false, span, 0, this.#count) !== undefined;
   }
 }
 
-function find(set: CellSet, span: Span, present: boolean, from: number, to: number): number | undefined {
-  if (span.to <= from || to <= span.from || span.to <= span.from) return undefined;
-  if (typeof set === "boolean") return set === present ? Math.max(from, span.from) : undefined;
+function firstOnlyIn(a: CellSet, b: CellSet, span: Span, from: number, to: number): number | undefined {
+  if (span.to <= from || to <= span.from || a === b || a === false || b === true) return undefined;
+  if (a === true && b === false) return Math.max(from, span.from);
   const middle = (from + to) >> 1;
-  return find(set[0], span, present, from, middle) ?? find(set[1], span, present, middle, to);
+  return (
+    firstOnlyIn(half(a, 0), half(b, 0), span, from, middle) ?? firstOnlyIn(half(a, 1), half(b, 1), span, middle, to)
+  );
+}
+
+function half(set: CellSet, side: 0 | 1): CellSet {
+  return typeof set === "boolean" ? set : set[side];
 }

@@ -2,6 +2,7 @@ import type { Problem } from "../diagnostic.ts";
 import { suggest } from "../spelling.ts";
 import type { Span } from "./cell-set.ts";
 import type { Field, State } from "./state.ts";
+import { rationedSuggestions } from "./suggestions.ts";
 import { MOST_NESTED, typeName, UNKNOWN, type ValueType } from "./value-type.ts";
 
 /** The key under which a list keeps the place that stands for each of its items. */
@@ -40,6 +41,7 @@ export interface Resolved {
 export class Places {
   readonly #state: State;
   readonly #roots = new Map<string, Place>();
+  readonly #suggest = rationedSuggestions();
 
   constructor(state: State) {
     this.#state = state;
@@ -97,14 +99,20 @@ export class Places {
     return this.#roots.get(name);
   }
 
+  *#namesIn(innermost: Scope | undefined): Iterable<string> {
+    for (let scope = innermost; scope; scope = scope.outer) yield scope.name;
+    yield* this.#state.fields.keys();
+  }
+
   #unknownRoot(name: string, innermost: Scope | undefined): Problem {
-    const known = [...this.#state.fields.keys()];
-    for (let scope = innermost; scope; scope = scope.outer) known.push(scope.name);
     const isType = this.#state.records.some((record) => record.name === name);
     const declare = isType
       ? `${name} is a type. A field is an entry with \`type:\`, such as \`value: { type: ${name} }\`.`
       : `To add it, put \`${name}: { type: string }\` under state.`;
-    return unknown(`"${name}" is not a field of the state`, `${suggest(name, known) ?? ""} ${declare}`.trim());
+    return unknown(
+      `"${name}" is not a field of the state`,
+      `${this.#suggest(name, this.#namesIn(innermost)) ?? ""} ${declare}`.trim(),
+    );
   }
 }
 

@@ -7,6 +7,7 @@ import type { CastMember, FlowInput } from "./input.ts";
 import { type Access, activeIn, type Flow, type FlowNode, isStep, type StepList } from "./model.ts";
 import { itemOf, Places, type Scope } from "./places.ts";
 import { resolveState } from "./state.ts";
+import { rationedSuggestions } from "./suggestions.ts";
 import { connect } from "./transitions.ts";
 import { typeName } from "./value-type.ts";
 
@@ -20,6 +21,7 @@ class Resolver {
   readonly #places;
   readonly #findings: Finding[];
   readonly #nodes: FlowNode[] = [];
+  readonly #suggest = rationedSuggestions();
 
   constructor(input: FlowInput) {
     this.#input = input;
@@ -59,7 +61,12 @@ class Resolver {
       append(list.byLabel, step.label, node);
     }
     for (const node of list.nodes) this.#fill(node);
-    const context = { places: this.#places, skillfold: this.#input.skillfold, findings: this.#findings };
+    const context = {
+      places: this.#places,
+      skillfold: this.#input.skillfold,
+      findings: this.#findings,
+      suggest: this.#suggest,
+    };
     list.nodes.forEach((node, index) => connect(node, list.nodes[index + 1] ?? "end", context));
     rank(list);
     return list;

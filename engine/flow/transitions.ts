@@ -1,16 +1,17 @@
 import type { Branch, Located } from "../config/model.ts";
 import { error, type Finding, warning } from "../diagnostic.ts";
-import { suggest } from "../spelling.ts";
 import { compare, evaluate, type Test, typeCondition } from "./condition.ts";
 import { coverageOf } from "./coverage.ts";
 import { type Access, type Edge, type FlowNode, type StepList, type Target } from "./model.ts";
 import { lineage, type Place, type Places } from "./places.ts";
+import type { Suggest } from "./suggestions.ts";
 import { STAGE_RESULT } from "./value-type.ts";
 
 interface Context {
   readonly places: Places;
   readonly skillfold: boolean;
   readonly findings: Finding[];
+  readonly suggest: Suggest;
 }
 
 /** Gives a step its transitions. `following` is where it falls through to. */
@@ -58,7 +59,7 @@ function branchEdge(node: FlowNode, branch: Branch, context: Context): Edge {
   return { ...edge, condition, tests };
 }
 
-function targetOf({ value, at }: Located, list: StepList, { skillfold, findings }: Context): Target {
+function targetOf({ value, at }: Located, list: StepList, { skillfold, findings, suggest }: Context): Target {
   const matches = list.byLabel.get(value) ?? [];
   const reserved = value === "end" || value === "blocked" ? value : undefined;
   const [first] = matches;
@@ -68,7 +69,7 @@ function targetOf({ value, at }: Located, list: StepList, { skillfold, findings 
         error(at, {
           code: "unknown-step",
           message: `No step in this list is labelled "${value}"`,
-          help: helpFor(value, list),
+          help: helpFor(value, list, suggest),
         }),
       );
     return reserved ?? "unknown";
@@ -87,12 +88,17 @@ function targetOf({ value, at }: Located, list: StepList, { skillfold, findings 
   return lenient ? first : "unknown";
 }
 
-function helpFor(label: string, list: StepList): string {
+function helpFor(label: string, list: StepList, suggest: Suggest): string {
   for (let outer = list.owner?.list; outer; outer = outer.owner?.list) {
     if (outer.byLabel.has(label))
       return `A jump cannot leave its list. Go to end, and route from step ${list.owner?.number}.`;
   }
-  return suggest(label, [...list.byLabel.keys(), "end", "blocked"]) ?? "Name a step of the same list, end or blocked.";
+  return suggest(label, targetsIn(list)) ?? "Name a step of the same list, end or blocked.";
+}
+
+function* targetsIn(list: StepList): Iterable<string> {
+  yield* list.byLabel.keys();
+  yield* ["end", "blocked"];
 }
 
 export function isStageStatus(place: Place): boolean {

@@ -1,5 +1,5 @@
 import { error, type Finding, warning } from "../../diagnostic.ts";
-import type { Span } from "../cell-set.ts";
+import { type Span, union } from "../cell-set.ts";
 import { append, memoized } from "../collections.ts";
 import { dataflowOf } from "../dataflow.ts";
 import { type Access, type Flow, type FlowNode, readsAt } from "../model.ts";
@@ -61,7 +61,7 @@ export const assumedInputs = memoized((flow: Flow): ReadonlyMap<Field, Access> =
 function report(flow: Flow, read: Access, missing: Span): Finding {
   const { cells } = flow;
   const { node, path, place, at } = read;
-  const { writtenAfter, writtenEarlier, writtenLaterInLoop } = dataflowOf(flow);
+  const { writtenAfter } = dataflowOf(flow);
   const route = routeTo(node, (before) => !cells.touches(writtenAfter(before), missing));
   const message = `${nameOf(node)} ${VERBS[read.use]} ${path} before it is written, on the route ${describeRoute(route)}`;
   const optional = read.use === "read" ? `, or read it as ${path}? if the step can do without it` : "";
@@ -70,9 +70,7 @@ function report(flow: Flow, read: Access, missing: Span): Finding {
     const help = `The value will come from its location. If that is meant, mark the field \`input: true\`${optional}.`;
     return along(warning(at, { code, message, help }), route);
   }
-  const firstRoundOnly = (cell: Span): boolean =>
-    cells.touches(writtenLaterInLoop(node), cell) && !cells.touches(writtenEarlier(node), cell);
-  const unsupplied = read.use === "read" ? missingCells(flow, read).find((cell) => !firstRoundOnly(cell)) : missing;
+  const unsupplied = read.use === "read" ? unsuppliedByLoop(flow, read) : missing;
   if (!unsupplied) {
     const help = `Only a later step of the loop writes it, so it is absent in the first round. Read it as ${path}? to say so.`;
     return along(warning(at, { code, message, help }), route);
@@ -85,17 +83,14 @@ function report(flow: Flow, read: Access, missing: Span): Finding {
   return along(error(at, { code, message, help }), route);
 }
 
-function missingCells(flow: Flow, { node, place }: Access): Span[] {
-  const written = dataflowOf(flow).writtenBefore(node);
-  const cells: Span[] = [];
-  for (
-    let cell = flow.cells.firstMissing(written, place);
-    cell;
-    cell = flow.cells.firstMissing(written, { from: cell.to, to: place.to })
-  ) {
-    cells.push(cell);
-  }
-  return cells;
+/** A cell that can be absent for some other reason than that only the rest of the loop writes it. */
+function unsuppliedByLoop(flow: Flow, { node, place }: Access): Span | undefined {
+  const { writtenBefore, writtenEarlier, writtenLaterInLoop } = dataflowOf(flow);
+  const written = writtenBefore(node);
+  return (
+    flow.cells.firstMissing(union(written, writtenLaterInLoop(node)), place) ??
+    flow.cells.firstMissing(written, place, writtenEarlier(node))
+  );
 }
 
 function whyUnwritten(flow: Flow, writer: FlowNode | undefined, missing: Span, read: Access): string {

@@ -32,7 +32,8 @@ export const hasGap = ({ branches }) =>
 /** All that the steps which a route reaches can write, in these steps and inside them. */
 export function writtenIn(steps) {
   const written = leavesOf(steps.flatMap(({ writes }) => writes));
-  for (const list of steps.flatMap(({ lists }) => lists)) walkRoutes(list, "", ({ writes }) => written.push(...leavesOf(writes)));
+  for (const list of steps.flatMap(({ lists }) => lists))
+    walkRoutes(list, "", ({ writes }) => written.push(...leavesOf(writes)));
   return written;
 }
 
@@ -45,7 +46,13 @@ function isJammed(list, start) {
   for (const { next } of states) for (const state of next) states.add(state);
   const inside = [...new Set([...states].map(({ index }) => index))];
   return valuations(start.values, writtenIn(inside.map((index) => list[index]))).every((values) =>
-    inside.every((index) => inside.includes(list[index].branches.find(({ when, max }) => !max && (when?.holds(values) ?? true))?.to)),
+    inside.every((index) => {
+      const { branches } = list[index];
+      const isOpen = ({ when, max }, position) =>
+        start.used.filter((use) => use === `${index}:${position}`).length < (max ?? Infinity) &&
+        (when?.holds(values) ?? true);
+      return inside.includes(branches.find(isOpen)?.to);
+    }),
   );
 }
 
