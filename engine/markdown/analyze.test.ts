@@ -55,6 +55,7 @@ describe("frontmatter", () => {
     ["description: Fixes issue #12 and more", "Fixes issue #12 and more"],
     ["name: other\ndescription: [WIP] Draft", "[WIP] Draft"],
     ["description: 2024", "2024"],
+    ["when to use: often\ndescription: a: b\n\n# Comment\nversion: 1", "a: b"],
     ["{ description: flow }", "flow"],
   ])("%j", (yaml, description) => {
     const source = `\n\n--- \n${yaml}\n---\nText\n`;
@@ -74,6 +75,11 @@ describe("frontmatter", () => {
     ["description: a: b\ndisable-model-invocation: false # any", false],
   ])("%j", (yaml, userOnly) => {
     expect(analyze(`---\n${yaml}\n---\n`).terms.userOnly).toBe(userOnly);
+  });
+
+  test("faulty YAML pre-approves no stray word", () => {
+    const source = "---\nallowed-tools: Read Bash(echo: *) # not Write\nnever use: Edit\n---\n";
+    expect(analyze(source).terms.allowedTools).toEqual(["Read", "Bash(echo: *)"]);
   });
 
   test("without its closing line, it does not swallow the text", () => {

@@ -11,13 +11,16 @@ export interface Frontmatter {
   readonly faultyText?: string;
 }
 
-const OPENING = /^\s*---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*(?:---|[ \t]*(?:\{|["']?[\w.-]+["']?[ \t]*:)))/;
+const OPENING = /^\s*---[ \t]*\n/;
+/** What tells frontmatter from text under a thematic break: it starts with a field, or holds a well-known one. */
+const FIRST_FIELD = /^(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:$|\{|["']?[\w.-]+["']?[ \t]*:)/;
+const KNOWN_FIELD = /^(?:name|description|disable-model-invocation):/m;
 const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
 const ENTRY = /^["']?([\w.-]+)["']?[ \t]*:(.*)$/;
 /** A line that YAML would read as it stands. */
-const PLAIN_ENTRY = /^([\w-]+): +([A-Za-z\d][^#\n]*)\n/gy;
-/** After a blank line, anything but a field or its continuation. */
-const PROSE = /\n[ \t]*\n(?![\w.-]+:(?:\s|$)|\s|- |$)/;
+const PLAIN_ENTRY = /([\w-]+): +([A-Za-z\d][^#\n]*)\n/y;
+/** After a blank line, anything but a field, its comment or its continuation. */
+const PROSE = /\n[ \t]*\n(?![\w.-]+:(?:\s|$)|\s|- |$|(?:#.*\n)+[\w.-]+:\s)/;
 
 function keyOf(written: string): string {
   return written.toLowerCase().replaceAll("_", "-");
@@ -53,13 +56,15 @@ function readLeniently(yaml: string): Map<string, unknown> {
   for (const indented of yaml.split("\n")) {
     const line = indented.startsWith(indent) ? indented.slice(indent.length) : indented;
     const entry = ENTRY.exec(line);
+    if (line.startsWith("# ")) continue;
     if (entry) entries.push({ key: keyOf(entry[1]!), lines: [entry[2]!] });
-    else entries.at(-1)?.lines.push(line);
+    // Stray words may go on with a description, but must not become pre-approved tools.
+    else if (/^(?:\s|- |$)/.test(line) || entries.at(-1)?.key === "description") entries.at(-1)?.lines.push(line);
   }
   const fields = new Map<string, unknown>();
   for (const { key, lines } of entries) {
     const words = lines
-      .map((line) => line.trim())
+      .map((line) => (key === "description" ? line : line.replace(/(?:^|\s)#.*/, "")).trim())
       .join(" ")
       .trim();
     const value = readYaml(`value: ${lines.join("\n")}`)?.get("value");
@@ -83,6 +88,7 @@ export function readFrontmatter(source: string): Frontmatter | undefined {
   const rest = source.slice(start);
   const closing = CLOSING.exec(rest);
   const yaml = rest.slice(0, closing?.index);
+  if (!FIRST_FIELD.test(yaml) && !(closing && KNOWN_FIELD.test(yaml))) return undefined;
   const end = start + yaml.length + (closing?.[0].length ?? 0);
   const fields = closing && (readPlain(yaml) ?? readYaml(yaml));
   if (fields) return { fields: withWholeDescription(fields, yaml), end, unclosed: false };
