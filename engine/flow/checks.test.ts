@@ -149,6 +149,13 @@ describe("read-before-write", () => {
     ),
   );
 
+  twins(
+    "a held writer of an item's member only warns",
+    `${code}?`,
+    steps(each("", "a: { writes: [t.done]«, held: later¦» }", "b: { reads: [t.done] }")),
+    {},
+    "is held",
+  );
   twins("a location only warns", `${code}?`, '- a: { reads: ["merged«¦?»"] }');
   twins(
     "a later step of the loop only warns",

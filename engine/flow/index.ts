@@ -1,5 +1,6 @@
 import type { Finding } from "../diagnostic.ts";
 import { agentCap } from "./checks/agent-cap.ts";
+import { heldItemWrite } from "./checks/held-item-write.ts";
 import { invalidLimit } from "./checks/invalid-limit.ts";
 import { invalidLocation } from "./checks/invalid-location.ts";
 import { noExit } from "./checks/no-exit.ts";
@@ -26,6 +27,7 @@ const CHECKS: readonly ((flow: Flow) => Finding[])[] = [
   invalidLimit,
   unreachableStep,
   readBeforeWrite,
+  heldItemWrite,
   nonExhaustiveBranch,
   shadowedBranch,
   noExit,

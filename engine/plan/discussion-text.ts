@@ -30,7 +30,7 @@ export function discussionText(node: FlowNode, step: DiscussionStep, atOnce: boo
         convergenceThreshold > 1 && `Agreement counts only once ${convergenceThreshold} rounds have been held.`,
       ),
       sentences(
-        `**Consolidation.** On agreement, merge what the roles said into one result of at most ${counted(maxTotalCommands, "command")}.`,
+        `**Consolidation.** On agreement, merge what the roles said into one result of at most ${counted(maxTotalCommands, "command")} (things to do), and list what does not fit as a gap.`,
         results.length > 0 && `Write it to ${codes(results)}.`,
         flag && `Set ${flag} to true.`,
       ),

@@ -26,7 +26,7 @@ export function mermaid(input: FlowInput): string {
     const leaves = [...reachable(parts.get(part) ?? [], (name) => parts.get(name) ?? [])].filter(
       (name) => !parts.get(name)?.length,
     );
-    return [part, leaves.join(" + ")];
+    return [part, leaves.length > 0 ? `(${leaves.join(" + ")})` : ""];
   };
   const draw = (node: ViewNode, indent: string): void => {
     const id = idOf(node.id);
@@ -49,7 +49,8 @@ export function mermaid(input: FlowInput): string {
   for (const node of children.get(undefined) ?? []) draw(node, "  ");
 
   for (const { from, to, label, state } of view.edges) {
-    const caption = label || state.length > 0 ? `|${quoted([label, state.join(", ")], "<br>")}|` : "";
+    const carried = state.length === 0 ? "" : `${label && "carries "}${state.join(", ")}`;
+    const caption = label || carried ? `|${quoted([label, carried], "<br>")}|` : "";
     lines.push(`  ${idOf(from)} -->${caption} ${idOf(to)}`);
   }
   return `${lines.join("\n")}\n`;

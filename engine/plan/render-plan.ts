@@ -2,7 +2,7 @@ import type { TeamSection } from "../config/model.ts";
 import { assumedInputs } from "../flow/checks/read-before-write.ts";
 import { runsItemsAtOnce } from "../flow/concurrency.ts";
 import type { FlowInput } from "../flow/input.ts";
-import type { Flow } from "../flow/model.ts";
+import type { Flow, FlowNode } from "../flow/model.ts";
 import { flowOf } from "../flow/resolve.ts";
 import { STAGE_RESULT, typeName } from "../flow/value-type.ts";
 import type { Delegation } from "./delegation.ts";
@@ -37,7 +37,7 @@ function openingText(flow: Flow, { invocation, settingsFile }: TeamSection): str
     settingsFile &&
       `Read ${code(settingsFile)} in the project root, if it exists. Read it afresh on every run. Its settings win over your defaults, but they cannot remove a gate or raise a cap of this plan.`,
     hasInputs &&
-      "Get a value for each input under State: from the user's request, else from its location. If one is missing, ask for it.",
+      "Get a value for each input under State: from the user's request, else from its location. If one is missing, ask for it, unless every read of it ends in `?`.",
     manual &&
       "Show the run plan below. Then stop and wait for the user to reply `go`, unless they passed `go` when they invoked you.",
   ]);
@@ -90,9 +90,9 @@ function invocationText(flow: Flow, team: TeamSection, delegation: Delegation): 
       "Tell the agent the task, the step's label, the value of each path under Reads, and the paths under Writes that it must return.",
       flow.active.some(({ reads }) => reads.some(({ optional }) => optional)) &&
         "A read that ends in `?` may have no value yet. If so, say that it is absent.",
-      "Check what it returns against the types under State. If a value is missing or malformed, ask once more in the same invocation; if it still is, stop the run as blocked. Never make up a value.",
+      "Check what it returns against the types under State. If a value is missing or malformed, ask the agent once more. If it still is, stop the run as blocked. Never make up a value.",
       isolated &&
-        "Bring the changes from an agent's worktree into the main checkout when its step is over. After a join, do so in step and item order.",
+        "Work done in a worktree is not in the main checkout, so tell later steps where it is. Bring it into the main checkout at the join of the map or parallel step around it, in order, or at once if there is none. If it conflicts, stop the run as blocked.",
       team.delegation === "flat" && "Start every agent yourself. No agent may start another.",
     ]),
   );
@@ -106,14 +106,22 @@ function rulesText(flow: Flow, { agentCap, statusFile }: TeamSection): string {
       "Start at step 1. When a step is over, its Then line says where to go. `end` outside any map, branch or sub-flow finishes the run.",
       edges.some(({ branch }) => branch) && "Try the lines under Then from the top, and take the first that matches.",
       edges.some(({ max }) => max !== undefined) &&
-        'Count each use of a line that says "at most". The count starts again only when the map item, branch or sub-flow that holds the step starts again, never because a loop beside it comes round.',
-      "To stop the run as blocked, start no further step and go to the closing report. A blocked run is a correct result: never report it as a success.",
+        'Count each use of a line that says "at most". Going round a loop never resets that count. Only a fresh start of the map item, branch or sub-flow that holds the step does.',
+      sentences(
+        "To stop the run as blocked, start no further step and go to the closing report.",
+        flow.active.some(hasJoin) && "Inside a map or branch, first do what its Join line says.",
+        "A blocked run is a correct result: never report it as a success.",
+      ),
       agentCap &&
         `Invoke agents at most ${agentCap.value} times in one run. If you would need more, stop the run as blocked.`,
       statusFile &&
         `At every transition, append one line to ${code(statusFile)}: \`step <number> <label>: <result> -> <next step, end or blocked>\`. Never change its earlier lines.`,
     ]),
   );
+}
+
+function hasJoin({ step }: FlowNode): boolean {
+  return step.kind === "map" || step.kind === "parallel";
 }
 
 function closingText(flow: Flow, { agentCap }: TeamSection): string {
@@ -123,7 +131,7 @@ function closingText(flow: Flow, { agentCap }: TeamSection): string {
     "## Closing Report",
     "However the run ends, report:",
     bullets([
-      "Status: finished or blocked. If it is blocked, say at which step and why.",
+      `Status: finished or blocked${staged ? ", or halted if a stage's `halt` stopped it" : ""}. If it did not finish, say at which step and why.`,
       `Steps: one line for each step that ran, with its ${staged ? "status" : "result"}.`,
       `Gaps: ${staged ? "every entry of `gaps` that any stage returned, and anything else" : "anything"} left unproven or undone.`,
       `Held stages: ${held.length > 0 ? `${held.join(", ")}, and ` : ""}any that were dropped or not reached. None of them has passed.`,

@@ -102,7 +102,7 @@ function mapText(node: FlowNode, step: MapStep, atOnce: boolean): string {
         `If there are more than ${counted(step.maxItems, "item")}, run none of them and stop the run as blocked.`,
     ),
     sentences(
-      "Join: this step is over when every item has finished, which is at once if the list is empty.",
+      "Join: this step is over when every item has finished. An empty list needs no work.",
       `If an item is blocked, ${independent ? "let the others finish, then" : "start no further item and"} stop the run as blocked.`,
     ),
   );

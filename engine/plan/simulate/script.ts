@@ -58,13 +58,9 @@ export function readScript(flow: Flow, script: unknown, file: string): { scenari
       "Write `version: 1`, or upgrade Skillkiln.",
     );
   }
-  const listed = several
-    ? top.scenarios
-    : [Object.fromEntries(Object.entries(top).filter(([key]) => key !== "version"))];
-  if (
-    reader.findings.length === 0 &&
-    (!Array.isArray(listed) || listed.length === 0 || Object.keys(top).length === 0)
-  ) {
+  const only = Object.entries(top).filter(([key]) => SCENARIO_KEYS.includes(key));
+  const listed = several ? top.scenarios : only.length > 0 && [Object.fromEntries(only)];
+  if (reader.findings.length === 0 && (!Array.isArray(listed) || listed.length === 0)) {
     reader.invalid(root, "The script has no scenarios", "List at least one under `scenarios`.");
   }
   if (reader.findings.length > 0 || !Array.isArray(listed)) return { scenarios: [], findings: reader.findings };
