@@ -32,7 +32,7 @@ describe.skipIf(!existsSync(join(shared, "corpus")))("real flows", () => {
     const config = ["name: skillfold-team", "skills:", "state:", "team:"].map(block).join("");
     const places = errorsOf(flowInputOf(config, {}, "skillfold.yaml")).map(({ code, at }) => {
       const { line, column } = locatorFor(config)(at);
-      return `${code} ${/^[\w.-]+/.exec(config.split("\n")[line - 1].slice(column - 1))}`;
+      return `${code} ${/^[\w.-]+/.exec(config.split("\n")[line - 1].slice(column - 1))[0]}`;
     });
     expect(places).toEqual([
       "unknown-field state.human-discussion",

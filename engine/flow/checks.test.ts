@@ -6,7 +6,7 @@ import { codesOf, problemsOf, teamOf } from "./testing/team.ts";
  * One text holds a faulty flow and its nearest valid twin: «faulty¦valid». Marks in the options
  * work alike. A code that ends in "?" is a warning.
  */
-function twins(name, codes, flow, options = {}, witness = undefined) {
+function twins(name, codes, flow, options = {}, witness = "") {
   const choose = (side) => {
     const pick = (text) => text.replace(/«([^¦]*)¦([^»]*)»/g, side);
     return teamOf(pick(flow), Object.fromEntries(Object.entries(options).map(([key, text]) => [key, pick(text)])));

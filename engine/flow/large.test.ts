@@ -19,6 +19,15 @@ test("forty independent branches are covered without trying every combination", 
   const names = Array.from({ length: 40 }, (_, index) => `f${index}`);
   const state = names.map((name) => `${name}: { type: Review, input: true }`).join("\n");
   const branches = names.map((name) => `{ when: ${name}.verdict == pass && ${name}.score > 1, to: end }`);
-  expect(codesOf(teamOf(`- { a: {}, then: [${branches}] }`, { state }))).toEqual(["non-exhaustive-branch"]);
-  expect(codesOf(teamOf(`- { a: {}, then: [${branches}, { else: blocked }] }`, { state }))).toEqual([]);
+  expect(codesOf(teamOf(`- { a: {}, then: [${branches.join(", ")}] }`, { state }))).toEqual(["non-exhaustive-branch"]);
+  expect(codesOf(teamOf(`- { a: {}, then: [${branches.join(", ")}, { else: blocked }] }`, { state }))).toEqual([]);
+});
+
+test("a read is followed through sub-flows at any depth", () => {
+  const config = (step) =>
+    `{ name: team, skills: { atomic: { a: ./a } }, state: { x: { type: bool } }, team: { flow: [${step}] } }`;
+  const nest = (level) => config(level < 30 ? `{ inner: { flow: ${level + 1}.yaml } }` : "{ a: { reads: [x] } }");
+  const files = Object.fromEntries(Array.from({ length: 31 }, (_, level) => [`${level}.yaml`, nest(level)]));
+  const [{ at, route }] = problemsOf(flowInputOf(nest(0), files));
+  expect([at.file, route.length]).toEqual(["30.yaml", 31]);
 });

@@ -2,7 +2,10 @@ import { remark } from "remark";
 import remarkGfm from "remark-gfm";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
+import { hasErrors } from "../diagnostic.ts";
 import { checkFlow } from "../flow/index.ts";
+import { randomFrom } from "../flow/testing/random.ts";
+import { randomFlow } from "../flow/testing/random-flow.ts";
 import { problemsOf, teamOf } from "../flow/testing/team.ts";
 import {
   agentDuties,
@@ -31,6 +34,17 @@ test("the sample teams are sound", () => {
 describe("the orchestrator's plan", () => {
   test("covers every kind of step", async () => {
     await expect(`${renderPlan(everyKind, delegation)}\n`).toMatchFileSnapshot("testing/every-kind.plan.md");
+  });
+
+  test("of any sound flow refers only to steps that it has", () => {
+    const sound = Array.from({ length: 400 }, (_, seed) => randomFlow(randomFrom(seed)).input).filter(
+      (input) => !hasErrors(checkFlow(input)),
+    );
+    expect(sound.length).toBeGreaterThan(20);
+    for (const input of sound) {
+      const plan = renderPlan(input, delegation);
+      for (const [, number] of plan.matchAll(/\bstep (\d+(?:\.\d+)*)/g)) expect(plan).toContain(`# Step ${number}: `);
+    }
   });
 
   test("says only what a plain flow needs", () => {

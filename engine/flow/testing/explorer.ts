@@ -58,7 +58,7 @@ function isJammed(list, start) {
 
 /** The faults that real runs meet, by step number, with concrete values and counters. */
 export function explore(root) {
-  const faults = { unwritten: new Set(), unmatched: new Set(), raced: new Set(), endless: false };
+  const faults = { unwritten: new Set(), unmatched: new Set(), raced: new Set<string>(), endless: false };
 
   function execute(step, values) {
     if (leavesOf(step.reads).some((leaf) => !(leaf in values))) faults.unwritten.add(step.number);
@@ -166,10 +166,10 @@ export function longestRoute(list) {
     return { through: Number(kind === "agent"), most: Number(kind === "agent") };
   });
   const seen = new Map();
-  const pending = [[0, 0, []]];
+  const pending: [number, number, string[]][] = [[0, 0, []]];
   for (const [index, sum, used] of pending) {
     const count = sum > 300 ? Infinity : sum;
-    const key = `${index} ${used.toSorted()}`;
+    const key = `${index} ${used.toSorted().join()}`;
     if (seen.get(key) >= count) continue;
     seen.set(key, count);
     const { through, most } = weights[index];

@@ -1,3 +1,4 @@
+/* oxlint-disable unicorn/no-thenable -- `then` is a key of the config language. */
 // Small random flows, each held twice: as a config, and as plain data for the explorer.
 import { flowInputOf } from "../../testing/flow-input.ts";
 

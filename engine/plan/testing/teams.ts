@@ -1,3 +1,4 @@
+/* oxlint-disable unicorn/no-thenable -- `then` is a key of the config language. */
 import { teamOf } from "../../flow/testing/team.ts";
 
 export const delegation = {
