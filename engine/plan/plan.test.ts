@@ -33,7 +33,7 @@ test("the sample teams are sound", () => {
 
 describe("the orchestrator's plan", () => {
   test("covers every kind of step", async () => {
-    await expect(`${renderPlan(everyKind, delegation)}\n`).toMatchFileSnapshot("testing/every-kind.plan.md");
+    await expect(`${renderPlan(everyKind, delegation)}\n`).toMatchFileSnapshot("testing/every-kind.plan.txt");
   });
 
   test("of any sound flow refers only to steps that it has", () => {
