@@ -1,0 +1,80 @@
+import { closeSync, type Dirent, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { inMebibytes, limits } from "../limits.ts";
+import type { Absent, FolderEntry } from "./files.ts";
+import { byName, MISSING, type Reader } from "./reader.ts";
+import type { Stamps } from "./stamps.ts";
+import { isSystemError, reasonOf } from "./system-error.ts";
+
+/** `path` as the graph writes it: relative to `root`, with forward slashes. */
+export function relativeTo(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, "/") || ".";
+}
+
+/** Reads the disk, stamping each path first. Synchronous calls are several times faster than queued ones here. */
+export function diskReader(root: string, stamps: Stamps): Reader {
+  const failure = (id: string, thrown: unknown): Absent => {
+    if (isSystemError(thrown) && (thrown.code === "ENOENT" || thrown.code === "ENOTDIR")) return MISSING;
+    // The cause may pass without any change to the file.
+    stamps.distrust(id);
+    return { kind: "unreadable", reason: reasonOf(thrown) };
+  };
+
+  return {
+    file(path) {
+      const id = `file ${path}`;
+      try {
+        const stats = stamps.take(id) ?? statSync(`${root}/${path}`, { throwIfNoEntry: false });
+        if (!stats || stats.isDirectory()) return MISSING;
+        if (!stats.isFile()) return { kind: "unreadable", reason: "it is not a regular file" };
+        if (stats.size > limits.supportFileBytes) {
+          return { kind: "unreadable", reason: `it is larger than ${inMebibytes(limits.supportFileBytes)}` };
+        }
+        const executable = process.platform !== "win32" && (stats.mode & 0o100) !== 0;
+        return { kind: "file", bytes: readKnownSize(`${root}/${path}`, stats.size), executable };
+      } catch (thrown) {
+        return failure(id, thrown);
+      }
+    },
+    folder(path) {
+      const id = `folder ${path}`;
+      try {
+        stamps.take(id);
+        const entries = readdirSync(`${root}/${path}`, { withFileTypes: true });
+        return {
+          kind: "folder",
+          entries: entries.map((entry) => ({ name: entry.name, type: typeOf(entry) })).sort(byName),
+        };
+      } catch (thrown) {
+        return failure(id, thrown);
+      }
+    },
+    realPath(path) {
+      if (isAbsolute(path)) return relativeTo(root, path);
+      if (!stamps.take(`real ${path}`)) return undefined;
+      try {
+        return relativeTo(root, realpathSync.native(resolve(root, path)));
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}
+
+/** Spares the second stat of readFileSync. A file that grows meanwhile no longer matches its stamp. */
+function readKnownSize(path: string, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size);
+  const descriptor = openSync(path, "r");
+  try {
+    let filled = 0;
+    for (let count = 1; count > 0 && filled < size; filled += count)
+      count = readSync(descriptor, bytes, filled, size - filled, filled);
+    return filled === size ? bytes : bytes.subarray(0, filled);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function typeOf(entry: Dirent): FolderEntry["type"] {
+  return entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
+}

@@ -1,0 +1,49 @@
+import { posix } from "node:path";
+import type { Absent, FolderEntry } from "./files.ts";
+import { byName, MISSING, type Reader } from "./reader.ts";
+
+export interface Draft {
+  /** Content to use instead of the disk's, by path relative to the root config. Null hides a file. */
+  readonly files: ReadonlyMap<string, { readonly bytes: Buffer; readonly executable?: boolean } | null>;
+  /** A folder, relative to the root config, outside which nothing is read. Nothing is fetched either. */
+  readonly confinedTo?: string;
+}
+
+const OUTSIDE: Absent = { kind: "unreadable", reason: "it is outside the project" };
+
+/** The files as they would be with the draft saved. */
+export function draftReader(root: string, disk: Reader, { files, confinedTo }: Draft): Reader {
+  const absolute = (path: string) => posix.join("/", root.replaceAll("\\", "/"), path, "/");
+  const isInside = (path: string | undefined) =>
+    confinedTo === undefined || path === undefined || absolute(path).startsWith(absolute(confinedTo));
+  const isAllowed = (path: string) => confinedTo === undefined || (isInside(path) && isInside(disk.realPath(path)));
+
+  return {
+    file(path) {
+      const drafted = files.get(path);
+      if (drafted) return { kind: "file", bytes: drafted.bytes, executable: drafted.executable ?? false };
+      return drafted === null ? MISSING : isAllowed(path) ? disk.file(path) : OUTSIDE;
+    },
+    folder(path) {
+      if (!isAllowed(path)) return OUTSIDE;
+      const listing = disk.folder(path);
+      const entries = new Map((listing.kind === "folder" ? listing.entries : []).map((entry) => [entry.name, entry]));
+      const prefix = absolute(path);
+      let drafted = false;
+      for (const [file, content] of files) {
+        if (!absolute(file).startsWith(prefix)) continue;
+        const [name, ...below] = absolute(file).slice(prefix.length, -1).split("/");
+        if (!name) continue;
+        drafted = true;
+        const type: FolderEntry["type"] = below.length > 0 ? "folder" : "file";
+        if (content && !entries.has(name)) entries.set(name, { name, type });
+        else if (!content && type === "file") entries.delete(name);
+      }
+      return drafted ? { kind: "folder", entries: [...entries.values()].sort(byName) } : listing;
+    },
+    realPath(path) {
+      const real = isInside(path) ? disk.realPath(path) : undefined;
+      return isInside(real) ? (real ?? (files.get(path) ? path : undefined)) : undefined;
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { isUtf8 } from "node:buffer";
+import { digestOf } from "../../cache/digest.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Absent, FileInfo, Files, FolderInfo, Resolved } from "./files.ts";
+import type { Reader } from "./reader.ts";
+
+/** A file no longer has the content that the pass began with, so the pass must start again. */
+export class SourceChanged {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+}
+
+/** Makes each file, folder and link an input of the graph. The graph holds digests, never content. */
+export class TrackedFiles implements Files {
+  readonly file: (path: string) => FileInfo | Absent;
+  readonly folder: (path: string) => FolderInfo | Absent;
+  readonly fetched: (request: string) => Resolved;
+  readonly #realPath: (path: string) => string | null;
+  readonly #reader: Reader;
+  readonly #texts = new Map<string, { digest: string; text: string | undefined }>();
+  #lastRead: { digest: string; bytes: Buffer } | undefined;
+
+  constructor(graph: Pick<Graph<unknown>, "input">, reader: Reader, fetched: (request: string) => Resolved) {
+    this.#reader = reader;
+    this.file = graph.input("file", (path): FileInfo | Absent => {
+      const content = reader.file(path);
+      if (content.kind !== "file") return content;
+      const { bytes, executable } = content;
+      this.#lastRead = { digest: digestOf(bytes), bytes };
+      return { kind: "file", digest: this.#lastRead.digest, executable, size: bytes.length };
+    });
+    this.folder = graph.input("folder", (path) => reader.folder(path));
+    this.#realPath = graph.input("real", (path) => reader.realPath(path) ?? null);
+    this.fetched = graph.input("fetched", fetched);
+  }
+
+  realPath(path: string): string | undefined {
+    return this.#realPath(path) ?? undefined;
+  }
+
+  text(path: string): string | undefined {
+    const info = this.file(path);
+    return info.kind === "file" ? this.textWith(path, info.digest) : undefined;
+  }
+
+  /** Records no dependency: whoever knows the digest already depends on it. */
+  textWith(path: string, digest: string): string | undefined {
+    const known = this.#texts.get(path);
+    if (known?.digest === digest) return known.text;
+    const text = decode(this.bytesWith(path, digest));
+    this.#texts.set(path, { digest, text });
+    return text;
+  }
+
+  /** The bytes that were hashed are the bytes that are compiled. */
+  bytesWith(path: string, digest: string): Buffer {
+    if (this.#lastRead?.digest === digest) return this.#lastRead.bytes;
+    const content = this.#reader.file(path);
+    if (content.kind !== "file" || digestOf(content.bytes) !== digest) throw new SourceChanged(path);
+    return content.bytes;
+  }
+
+  retainTexts(keep: (path: string) => boolean): void {
+    for (const path of this.#texts.keys()) if (!keep(path)) this.#texts.delete(path);
+  }
+}
+
+const decoder = new TextDecoder();
+
+function decode(bytes: Buffer): string | undefined {
+  if (!isUtf8(bytes)) return undefined;
+  const text = decoder.decode(bytes);
+  return bytes.includes(13) ? text.replace(/\r\n?/g, "\n") : text;
+}

@@ -1,0 +1,33 @@
+import type { Role } from "../config/model.ts";
+import type { Report } from "../diagnostic.ts";
+import type { Files } from "../files/files.ts";
+import { childOf } from "./skill-folder.ts";
+import { isFollowable } from "./support-files.ts";
+
+/** A role as the Markdown of a skill. */
+export function roleText({ displayName, emoji, rules, convergenceCriteria }: Role): string {
+  const inline = (text: string) => text.replace(/\s+/g, " ").trim();
+  const criteria = convergenceCriteria.map((criterion) => `- ${inline(criterion)}\n`).join("");
+  return [
+    `Your role: ${inline(`${displayName} ${emoji ?? ""}`)}\n`,
+    criteria && `You consider a discussion done when:\n\n${criteria}`,
+    // Last, so that a fence left open in the rules can swallow nothing of ours.
+    `${rules.replace(/\r\n?/g, "\n").trimEnd()}\n`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The Markdown files beside a role that its text names. */
+export function filesCitedBy(text: string, files: Files, roleFile: string, folder: string, report: Report): string[] {
+  const listing = files.folder(folder);
+  const words = new Set(text.match(/[\p{L}\p{N}_.-]+\.md\b/giu));
+  return (listing.kind === "folder" ? listing.entries : [])
+    .filter(({ name, type }) => type !== "folder" && !name.startsWith(".") && words.has(name))
+    .filter(
+      ({ name, type }) =>
+        type !== "link" ||
+        isFollowable(files, { link: childOf(folder, name), skillFile: roleFile, folder, ancestors: [] }, report),
+    )
+    .map(({ name }) => name);
+}
