@@ -1,0 +1,60 @@
+// Lock libraries for Node judge a holder dead by its age. That makes the build after a killed one wait for seconds,
+// and takes the lock from a live build that is busy writing. Asking whether the process lives does neither.
+import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { digestOf } from "../../cache/digest.ts";
+import { isSystemError } from "../files/system-error.ts";
+
+// Process ids are reused, so even a ticket that seems alive expires.
+const LONGEST_HOLD_MS = 5 * 60_000;
+
+/** Runs `work` while no other build on this machine writes under `root`. */
+export async function withLock<T>(root: string, work: () => Promise<T>): Promise<T> {
+  const folder = join(tmpdir(), `skillkiln-${process.getuid?.() ?? "user"}-${digestOf(root).slice(0, 16)}`);
+  let ticket = tryLock(folder);
+  while (ticket === undefined) {
+    await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 20));
+    ticket = tryLock(folder);
+  }
+  try {
+    return await work();
+  } finally {
+    rmSync(ticket, { force: true });
+    try {
+      rmdirSync(folder);
+    } catch {
+      // Another build is already queuing in it.
+    }
+  }
+}
+
+/** Each contender leaves a ticket, and wins if no other is alive. Names are unique, so clearing a dead one is safe. */
+function tryLock(folder: string): string | undefined {
+  const own = `${process.pid}-${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  const ticket = join(folder, own);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(ticket, "");
+  } catch (thrown) {
+    // The last holder removed the folder between the two calls.
+    if (isSystemError(thrown) && thrown.code === "ENOENT") return undefined;
+    throw thrown;
+  }
+  const rivals = readdirSync(folder).filter((name) => name !== own);
+  const dead = rivals.filter((name) => !isAlive(name));
+  for (const name of dead) rmSync(join(folder, name), { force: true });
+  if (dead.length === rivals.length) return ticket;
+  rmSync(ticket, { force: true });
+  return undefined;
+}
+
+function isAlive(ticket: string): boolean {
+  const [pid, since] = ticket.split("-").map(Number);
+  if (!pid || !since || Date.now() - since > LONGEST_HOLD_MS) return false;
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,97 @@
+// An ownership record lists what one config has written for one target, with the digest of each file.
+import { posix } from "node:path";
+import { digestOf } from "../../cache/digest.ts";
+import type { TargetFile } from "../targets/target.ts";
+import { keyOf } from "./planned.ts";
+
+export const RECORD_FORMAT = 1;
+export const RECORD_FOLDER = ".skillkiln";
+
+export interface Owned {
+  /** Relative to the output root. */
+  readonly path: string;
+  readonly digest: string;
+  readonly part?: Pick<NonNullable<TargetFile["part"]>, "format" | "id">;
+}
+
+export interface RecordHeader {
+  readonly team: string;
+  /** Relative to the target's folder. */
+  readonly config: string;
+  readonly listed: boolean;
+}
+
+export interface OwnershipRecord extends Partial<RecordHeader> {
+  readonly format: number;
+  /** By `keyOf`. After a merge or an interrupted build, a file can have several digests. */
+  readonly entries: ReadonlyMap<string, readonly Owned[]>;
+  /** Files that an interrupted build was staging, relative to the output root. */
+  readonly temporaries: readonly string[];
+}
+
+export function recordNameOf(target: string, config: string): string {
+  return `${target}-${digestOf(config).slice(0, 8)}`;
+}
+
+const ENTRY = /^([\da-f]{64})(?::(block|roomodes):(\S+))? (.+)$/;
+const FIELD = /^(format|team|config|listed|temporary): (.+)$/;
+
+/** Skips what it does not know, such as the markers of a merge conflict: both sides' lines then count. */
+export function parseRecord(text: string, folder: string): OwnershipRecord {
+  const entries = new Map<string, Owned[]>();
+  const fields = new Map<string, string>();
+  const temporaries: string[] = [];
+  for (const line of text.split(/\r?\n+/)) {
+    const entry = ENTRY.exec(line);
+    if (!entry) {
+      const [, name, value] = FIELD.exec(line) ?? [];
+      const temporary = name === "temporary" && fromRoot(folder, value as string);
+      if (temporary) temporaries.push(temporary);
+      else if (name) fields.set(name, value as string);
+      continue;
+    }
+    const path = fromRoot(folder, entry[4] as string);
+    if (path === undefined) continue;
+    const part = entry[2] ? { format: entry[2] as "block" | "roomodes", id: entry[3] as string } : undefined;
+    const owned = { path, digest: entry[1] as string, part };
+    const known = entries.get(keyOf(owned));
+    if (known) known.push(owned);
+    else entries.set(keyOf(owned), [owned]);
+  }
+  const [team, config] = [fields.get("team"), fields.get("config")];
+  const format = Number(fields.get("format") ?? RECORD_FORMAT);
+  return { format, team, config, listed: fields.get("listed") === "true", entries, temporaries };
+}
+
+/** Entries are sorted and set apart, so that git merges changes to neighbours without a conflict. */
+export function formatRecord(
+  header: RecordHeader,
+  folder: string,
+  owned: readonly Owned[],
+  temporaries: readonly string[] = [],
+): string {
+  const prefix = folder === "." ? "" : `${folder}/`;
+  const up = "../".repeat(prefix.split("/").length - 1);
+  const fromFolder = (path: string) => (path.startsWith(prefix) ? path.slice(prefix.length) : up + path);
+  const sorted = owned.toSorted((a, b) =>
+    a.path === b.path ? (keyOf(a) < keyOf(b) ? -1 : 1) : a.path < b.path ? -1 : 1,
+  );
+  const lines = sorted.map(
+    ({ digest, part, path }) => `\n${digest}${part ? `:${part.format}:${part.id}` : ""} ${fromFolder(path)}\n`,
+  );
+  return [
+    "# The files that Skillkiln wrote, and so may replace or remove. Commit this if you commit them.\n",
+    `format: ${RECORD_FORMAT}\nteam: ${header.team}\nconfig: ${header.config}\nlisted: ${header.listed}\n`,
+    temporaries.map((path) => `temporary: ${fromFolder(path)}\n`).join(""),
+    // Agents may share a support folder, and so plan the same copy.
+    lines.filter((line, index) => line !== lines[index - 1]).join(""),
+  ].join("");
+}
+
+/** A record may come from someone else's commit, so it gets no say over files outside the output root. */
+function fromRoot(folder: string, path: string): string | undefined {
+  if (/^\/|\\|^[a-z]:|\0|(^|\/)\.git(\/|$)/i.test(path)) return undefined;
+  if (!/(^|\/)\.{0,2}(\/|$)/.test(path)) return folder === "." ? path : `${folder}/${path}`;
+  const joined = posix.join(folder, path);
+  return joined === "." || joined === ".." || joined.startsWith("../") ? undefined : joined;
+}
