@@ -1,24 +1,8 @@
-import type { AtomicSkill, ComposedSkill, Config, Role, RoleFolder } from "../config/model.ts";
-import { error, keyOf, type Origin, type Report } from "../diagnostic.ts";
+import type { Config, Role, RoleFolder } from "../config/model.ts";
+import { error, keyOf, type Report } from "../diagnostic.ts";
 import type { Files } from "../files/files.ts";
 import { resolveSource } from "../sources/resolve.ts";
-
-export interface SkillMember extends AtomicSkill {
-  /** Undefined when the source does not resolve, which is reported. */
-  readonly folder?: string;
-}
-
-export interface RoleMember {
-  readonly kind: "role";
-  /** The role's name, or `<category>-<name>` where that clashes. */
-  readonly name: string;
-  readonly references: readonly string[];
-  readonly role: Omit<Role, "rules">;
-  readonly at: Origin;
-}
-
-/** Everything that has a name in the config's one namespace. */
-export type Member = SkillMember | ComposedSkill | RoleMember;
+import type { Member, RoleMember } from "./member.ts";
 
 type RoleReader = (category: string, file: string) => Omit<Role, "rules">;
 
@@ -73,21 +57,4 @@ function nameRoles(roles: readonly Omit<Role, "rules">[], skills: readonly Membe
     taken.set(name, role.file);
     return [{ kind: "role", name, references: unique ? [name, qualified] : [qualified, name], role, at }];
   });
-}
-
-const indexes = new WeakMap<readonly Member[], Map<string, Member>>();
-
-/** Members by every name that refers to them. */
-export function indexOf(cast: readonly Member[]): ReadonlyMap<string, Member> {
-  let index = indexes.get(cast);
-  if (!index) {
-    index = new Map();
-    for (const member of cast) for (const reference of referencesOf(member)) index.set(reference, member);
-    indexes.set(cast, index);
-  }
-  return index;
-}
-
-export function referencesOf(member: Member): readonly string[] {
-  return member.kind === "role" ? member.references : [member.name];
 }

@@ -2,7 +2,7 @@ import type { ComposedSkill } from "../config/model.ts";
 import { error, keyOf, type Report, within } from "../diagnostic.ts";
 import { limits } from "../limits.ts";
 import { suggest } from "../spelling.ts";
-import { indexOf, type Member, type RoleMember, type SkillMember } from "./cast.ts";
+import { indexOf, type Member } from "./member.ts";
 
 const MOST_SUGGESTIONS = 50;
 
@@ -55,19 +55,4 @@ export function checkCompositions(cast: readonly Member[], report: Report): void
     return depth;
   };
   for (const member of cast) if (member.kind === "composed") depthOf(member);
-}
-
-/** The skills and roles that make up a member, depth first. One that is reached twice keeps its first place. */
-export function leavesOf(cast: readonly Member[], root: Member): (SkillMember | RoleMember)[] {
-  const index = indexOf(cast);
-  const seen = new Set<Member>();
-  const leaves: (SkillMember | RoleMember)[] = [];
-  const visit = (member: Member | undefined, depth: number) => {
-    if (!member || seen.has(member) || depth > limits.compositionDepth) return;
-    seen.add(member);
-    if (member.kind !== "composed") leaves.push(member);
-    else for (const reference of member.compose) visit(index.get(reference), depth + 1);
-  };
-  visit(root, 0);
-  return leaves;
 }

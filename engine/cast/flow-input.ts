@@ -1,9 +1,9 @@
 import type { Config } from "../config/model.ts";
 import { isSkillfoldFile } from "../config/names.ts";
 import type { CastMember, FlowInput } from "../flow/input.ts";
-import { indexOf, type Member, referencesOf } from "./cast.ts";
+import { indexOf, type Member, referencesOf } from "./member.ts";
 
-export function flowInputFrom(config: Config, cast: readonly Member[]): FlowInput {
+export function flowInputFrom(config: Omit<Config, "skills">, cast: readonly Member[]): FlowInput {
   const index = indexOf(cast);
   const describe = (member: Member): CastMember => {
     const { name, kind, at } = member;

@@ -37,10 +37,10 @@ export function readConfigFile(
   findings.forEach(report);
   let usable = true;
   let flowIntact = true;
-  for (const { at, code } of findings) {
+  for (const { at, code, harmless } of findings) {
     const [section, group, name] = at.path.map(String);
     if (section === "skills" && name !== undefined) {
-      if (code !== "unknown-key" && code !== "invalid-name") replaceSkill(value.skills as Loose, group as string, name);
+      if (!harmless) replaceSkill(value.skills as Loose, group as string, name);
       continue;
     }
     if (section === undefined || section === "skills" || section === "imports" || section === "format") usable = false;

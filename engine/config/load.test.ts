@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { castOf } from "../cast/cast.ts";
-import { checkCompositions, leavesOf } from "../cast/compositions.ts";
+import { checkCompositions } from "../cast/compositions.ts";
+import { leavesOf } from "../cast/member.ts";
 import { readRole } from "../sources/roles.ts";
 import { memoryFiles } from "../testing/memory-files.ts";
 import { loadConfig } from "./load.ts";

@@ -2,7 +2,12 @@ import type { ErrorObject } from "ajv";
 import { error, type Finding, keyOf, type Origin, within } from "../diagnostic.ts";
 import { suggest } from "../spelling.ts";
 
-export type SchemaFinding = Finding & { readonly at: Origin };
+export interface SchemaFinding extends Finding {
+  readonly at: Origin;
+  /** The value is fine once this key is ignored. */
+  readonly harmless?: boolean;
+}
+
 type Validator = ((value: unknown) => boolean) & { errors?: ErrorObject[] | null };
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
@@ -32,9 +37,17 @@ export function schemaFindings(validate: Validator, value: unknown, file: string
       .filter(({ keyword }) => keyword === "additionalProperties")
       .map((each) => each.instancePath + suggest(each.params.additionalProperty, knownKeys(each))),
   );
+  const incomplete = new Set(
+    errors.filter(({ keyword }) => keyword === "required").map(({ instancePath }) => instancePath),
+  );
   return errors
     .filter(({ instancePath, params }) => !misspelled.has(`${instancePath}Did you mean "${params.missingProperty}"?`))
-    .map((each) => describe(each, { file, path: pathOf(each.instancePath) }) as SchemaFinding);
+    .map((each) => ({
+      ...(describe(each, { file, path: pathOf(each.instancePath) }) as SchemaFinding),
+      harmless:
+        each.propertyName !== undefined ||
+        (each.keyword === "additionalProperties" && !incomplete.has(each.instancePath)),
+    }));
 }
 
 function pathOf(pointer: string): string[] {

@@ -1,0 +1,67 @@
+// Every build loads this file, so it imports nothing heavy.
+import { Stamps } from "./files/stamps.ts";
+import type { ResolvedOptions } from "./options.ts";
+import { type Settled, Snapshot, type Sharing } from "./snapshot.ts";
+
+/** What is known of one config's files on this disk: their stamps, and whether the last build still holds. */
+export class Checkout {
+  readonly options: ResolvedOptions;
+  readonly stamps: Stamps;
+  readonly sharing: Sharing;
+  readonly #snapshot: Snapshot | undefined;
+  #settled: Settled | undefined;
+  #changes = new Set<string>();
+
+  constructor(options: ResolvedOptions) {
+    this.options = options;
+    this.#snapshot = options.cache && new Snapshot(options.cache.dir, options);
+    const head = this.#snapshot?.readHead();
+    this.#settled = head?.settled;
+    this.sharing = head?.sharing ?? { unshared: 0 };
+    this.stamps = new Stamps(options.root, head?.ids as string[] | undefined, head?.stamps);
+  }
+
+  /** The last build's outcome, if the graph's inputs and outputs are as it left them. Call `refresh` first. */
+  get settled(): Settled | undefined {
+    return this.#settled?.request === this.#request() && !this.options.draft ? this.#settled : undefined;
+  }
+
+  settle(outcome: Omit<Settled, "request"> | undefined): void {
+    this.#settled = outcome && { ...outcome, request: this.#request() };
+  }
+
+  /** Checks the stamps against the disk, all of them or only some. Returns the ids of those that changed. */
+  refresh(only?: Iterable<string>): string[] {
+    const changed = this.stamps.changed(only);
+    for (const id of changed) this.#changes.add(id);
+    if (changed.length > 0) this.#settled = undefined;
+    return changed;
+  }
+
+  takeChanges(): ReadonlySet<string> {
+    const changes = this.#changes;
+    this.#changes = new Set();
+    return changes;
+  }
+
+  savedGraph(): Buffer | undefined {
+    return this.#snapshot?.readGraph();
+  }
+
+  /** The remote to which this machine uploads, without any credentials. */
+  get uploadsTo(): string | undefined {
+    const { cache, offline } = this.options;
+    return cache?.remote?.canWrite && !offline ? cache.remote.url.replace(/(?<=\/\/).*@|\?.*/g, "") : undefined;
+  }
+
+  save(graph: Buffer): void {
+    const { ids, values } = this.stamps;
+    this.#snapshot?.write({ ids, stamps: values, settled: this.#settled, sharing: this.sharing }, graph);
+  }
+
+  /** A machine that gains a signing key has something to do even though no file has changed. */
+  #request(): string {
+    const { targets, customTargets, cache } = this.options;
+    return JSON.stringify([targets, customTargets.map(({ code }) => code), this.uploadsTo, cache?.problem]);
+  }
+}

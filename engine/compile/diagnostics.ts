@@ -1,0 +1,51 @@
+import type { Locator } from "../config/locate.ts";
+import { type Diagnostic, type Finding, type Origin, startOf } from "../diagnostic.ts";
+import type { NodeContext } from "./config-nodes.ts";
+import { locateModule } from "./modules.ts";
+
+const ORDER = { error: 0, warning: 1, hint: 2 };
+
+/** Turns findings into what users see: placed, without repeats, and in an order that no cache can change. */
+export function defineDiagnostics({ graph, files }: NodeContext) {
+  const locators = new Map<string, { text: string; locate: Locator }>();
+  const position = graph.view("position", (argument) => {
+    const origin = JSON.parse(argument) as Origin;
+    const text = files.text(origin.file);
+    if (text === undefined) return startOf(origin.file);
+    let locator = locators.get(origin.file);
+    if (locator?.text !== text) {
+      locator = { text, locate: locateModule().locatorFor(text) };
+      locators.set(origin.file, locator);
+    }
+    return locator.locate(origin);
+  });
+
+  const place = ({ code, severity, message, help = "", at, route }: Finding): Diagnostic => {
+    const { file, line, column } = "path" in at ? position(JSON.stringify(at)) : at;
+    return { code, severity, message, file, line, column, help, ...(route && { route }) };
+  };
+
+  /** The pass's own findings, with some more. */
+  function diagnostics(extra: readonly Finding[] = []): Diagnostic[] {
+    const findings = [...new Set(graph.notes())].flatMap((notes) => JSON.parse(notes) as Finding[]);
+    return [...findings, ...extra]
+      .map(place)
+      .sort(compare)
+      .filter((diagnostic, index, all) => index === 0 || compare(diagnostic, all[index - 1] as Diagnostic) !== 0);
+  }
+
+  return { place, diagnostics };
+}
+
+function compare(a: Diagnostic, b: Diagnostic): number {
+  const byText = (x: string, y: string) => (x === y ? 0 : x < y ? -1 : 1);
+  return (
+    ORDER[a.severity] - ORDER[b.severity] ||
+    byText(a.file, b.file) ||
+    a.line - b.line ||
+    a.column - b.column ||
+    byText(a.code, b.code) ||
+    byText(a.message, b.message) ||
+    byText(a.help, b.help)
+  );
+}

@@ -1,0 +1,91 @@
+import { LOCKFILE_NAME } from "../config/names.ts";
+import { isFetched, type Resolved } from "../files/files.ts";
+import { MISSING, type Reader } from "../files/reader.ts";
+import { lazy, Suspended } from "../graph/suspend.ts";
+import type { ResolvedOptions } from "../options.ts";
+import type { FetchedSources, FetchOptions, LockfileUpdate } from "../sources/fetched-sources.ts";
+
+const fetching = lazy(() => import("../sources/fetched-sources.ts"));
+
+/** Whether an input of the graph depends on the lockfile's pins. */
+export function dependsOnPins(id: string): boolean {
+  return /^(fetched |prefetch |(file|folder|real) git:)/.test(id);
+}
+
+/** Lets the graph's synchronous nodes use git sources, by suspending those that come too early. */
+export class GitSources {
+  readonly #options: ResolvedOptions;
+  readonly #stores: FetchOptions["stores"];
+  readonly #lockText: () => string | undefined;
+  #sources: FetchedSources | undefined;
+  #update: FetchOptions["update"];
+  #failed = false;
+
+  constructor(options: ResolvedOptions, stores: FetchOptions["stores"], lockText: () => string | undefined) {
+    this.#options = options;
+    this.#stores = stores;
+    this.#lockText = lockText;
+  }
+
+  /** A fetch that failed may succeed next time. */
+  get failed(): boolean {
+    return this.#failed;
+  }
+
+  /** Starts again from the lockfile, letting the given pins move. */
+  reset(update?: FetchOptions["update"]): void {
+    this.#sources = undefined;
+    this.#update = update;
+    this.#failed = false;
+  }
+
+  fetchAll(requests: readonly string[]): void {
+    const sources = this.#open();
+    if (requests.some((request) => !sources.lookup(request))) throw new Suspended(sources.prepare(requests));
+  }
+
+  resolve(request: string): Resolved {
+    this.fetchAll([request]);
+    const resolved = this.#open().lookup(request) as Resolved;
+    this.#failed ||= "problem" in resolved;
+    return resolved;
+  }
+
+  lockfile(requests: readonly string[]): LockfileUpdate {
+    return this.#open().lockfile(requests);
+  }
+
+  /** Serves `git:` paths itself, and passes on the rest. */
+  over(disk: Reader): Reader {
+    return {
+      file: (path) => {
+        if (!isFetched(path)) return disk.file(path);
+        const file = this.#sources?.file(path);
+        return file ? { kind: "file", ...file } : MISSING;
+      },
+      folder: (path) => {
+        if (!isFetched(path)) return disk.folder(path);
+        const entries = this.#sources?.entries(path);
+        return entries ? { kind: "folder", entries } : MISSING;
+      },
+      realPath: (path) => (isFetched(path) ? path : disk.realPath(path)),
+    };
+  }
+
+  #open(): FetchedSources {
+    const { root, configName, frozen, offline, draft, onProgress } = this.#options;
+    this.#sources ??= new (fetching().FetchedSources)({
+      rootDir: root,
+      configName,
+      lockText: this.#lockText(),
+      stores: this.#stores,
+      frozen,
+      offline: offline || draft?.confinedTo !== undefined,
+      update: this.#update,
+      onProgress,
+    });
+    return this.#sources;
+  }
+}
+
+export const LOCKFILE_INPUT = `file ${LOCKFILE_NAME}`;

@@ -1,0 +1,38 @@
+import { LOCKFILE_NAME } from "../config/names.ts";
+import type { Finding } from "../diagnostic.ts";
+import type { OutputPlan } from "../output/planned.ts";
+import type { LockfileUpdate } from "../sources/fetched-sources.ts";
+import type { Roster } from "./config-nodes.ts";
+import type { Session } from "./session.ts";
+import { chooseTargets } from "./targets.ts";
+
+export interface Planned {
+  readonly plan: OutputPlan;
+  readonly roster: Roster;
+  readonly lock?: LockfileUpdate;
+}
+
+/** Everything short of the disk: every check, and every file that the team comes to. */
+export function planOutputs(
+  { nodes, options, targets: known, git }: Session,
+  findings: Finding[],
+): Planned | undefined {
+  const hasLockfile = nodes.files.file(LOCKFILE_NAME).kind !== "missing";
+  const roster = nodes.roster();
+  if (!roster) return undefined;
+  const requests = roster.requests.map(({ request }) => request);
+  const lock = hasLockfile || requests.length > 0 ? git.lockfile(requests) : undefined;
+  const chosen = chooseTargets(known, options.targets, roster.targets, options.configName);
+  findings.push(...(lock?.findings ?? []), ...chosen.findings);
+
+  nodes.skillFolders();
+  const targets = chosen.targets.map(({ name, folder, listed }) => ({
+    name,
+    folder,
+    listed,
+    files: nodes.filesFor(name, roster.agents),
+  }));
+  for (const name of roster.budgeted) nodes.budget(name);
+  const plan = { team: roster.name, targets, places: [...known.values()], complete: options.targets === undefined };
+  return { plan, roster, lock };
+}

@@ -1,0 +1,126 @@
+import { startOf, warning } from "../diagnostic.ts";
+import { type ComposedPart, isShared, renderPart } from "../markdown/compose-entry.ts";
+import type { Delegation } from "../plan/delegation.ts";
+import type { Prompt, PromptOptions, TargetAgent } from "../targets/target.ts";
+import type { AgentNodes } from "./agent-nodes.ts";
+import type { ConfigNodes, Definition, NodeContext } from "./config-nodes.ts";
+import { planModule } from "./modules.ts";
+import type { Skill, SkillNodes } from "./skill-nodes.ts";
+
+const LONGEST_DESCRIPTION = 1024;
+
+/** One stretch of an agent's prompt, and where it came from. */
+export interface Section {
+  /** A skill's name, or one of `(heading)`, `(state)` and `(plan)`. */
+  readonly name: string;
+  readonly file?: string;
+  /** A skill's section is one buffer for all the agents that have it unchanged. */
+  readonly content: string | Buffer;
+  readonly removedBytes: number;
+}
+
+/** For a prompt that is for no tool in particular. */
+export const NEUTRAL: Omit<PromptOptions, "supportFolder"> = {
+  supportPrefix: ".",
+  delegation: {
+    howToInvoke: "Start the named agent, give it the values that its step reads, and wait for its result.",
+    howToRunAtOnce: "Start all of the agents before you wait for any of them.",
+    locate: (agent) => agent,
+  },
+};
+
+export type Prompts = ReturnType<typeof definePrompts>;
+
+export function definePrompts({ report }: NodeContext, config: ConfigNodes, skills: SkillNodes, agents: AgentNodes) {
+  const rendered = new WeakMap<Skill, { prefix: string; bytes: Buffer }>();
+
+  function contentOf(skill: Skill, part: ComposedPart, supportPrefix: string): Buffer {
+    const render = () => Buffer.from(renderPart(skills.sourceOf(skill), skill.analysis, part, supportPrefix));
+    if (!isShared(skill.analysis, part)) return render();
+    const prefix = skill.supportFiles.length > 0 ? supportPrefix : "";
+    let known = rendered.get(skill);
+    if (known?.prefix !== prefix) {
+      known = { prefix, bytes: render() };
+      rendered.set(skill, known);
+    }
+    return known.bytes;
+  }
+
+  function descriptionOf(name: string): string {
+    const recipe = agents.recipe(name);
+    if (recipe.description !== undefined) return recipe.description;
+    const skill = agents.partsOf(recipe)[0]?.skill;
+    const characters = Array.from(skill?.analysis.description?.trim() || `The ${name} skill.`);
+    if (skill && characters.length > LONGEST_DESCRIPTION) {
+      const message = `The description of "${name}" is cut to ${LONGEST_DESCRIPTION} characters`;
+      report(
+        warning(startOf(skill.file), {
+          code: "long-description",
+          message,
+          help: "Shorten it: tools refuse longer ones.",
+        }),
+      );
+    }
+    return characters.slice(0, LONGEST_DESCRIPTION).join("");
+  }
+
+  function planFor(delegation: Delegation | undefined): string | undefined {
+    if (!config.flow().sound) return undefined;
+    return planModule().renderPlan(
+      config.flowInput(config.config() as Definition),
+      delegation ?? (NEUTRAL.delegation as Delegation),
+    );
+  }
+
+  function sectionsOf(name: string, { supportPrefix, delegation } = NEUTRAL): Section[] {
+    const recipe = agents.recipe(name);
+    const { parts } = agents.composition(name);
+    const sections: Section[] = [
+      { name: "(heading)", content: `# ${name}\n\n${asParagraph(descriptionOf(name))}\n`, removedBytes: 0 },
+    ];
+    agents.partsOf(recipe).forEach(({ skill }, index) => {
+      const part = parts[index] as ComposedPart;
+      const content = contentOf(skill, part, supportPrefix);
+      sections.push({ name: skill.analysis.name, file: skill.file, content, removedBytes: part.removedBytes });
+    });
+    const add = (title: string, markdown: string | undefined) =>
+      markdown && sections.push({ name: title, content: `${markdown.trimEnd()}\n`, removedBytes: 0 });
+    add("(state)", recipe.duties);
+    if (recipe.orchestrates) add("(plan)", planFor(delegation));
+    return sections;
+  }
+
+  /** `onPrompt` hears of each folder into which the target wants the agent's support files. */
+  function targetAgent(name: string, onPrompt: (name: string, supportFolder: string) => void): TargetAgent {
+    const { settings, at, leaf, manual, orchestrates } = agents.recipe(name);
+    const { terms } = agents.composition(name);
+    return {
+      name,
+      description: descriptionOf(name),
+      settings,
+      terms: manual ? { ...terms, userOnly: true } : terms,
+      at,
+      leaf,
+      orchestrates,
+      prompt(options) {
+        onPrompt(name, options.supportFolder);
+        return promptFrom(sectionsOf(name, options));
+      },
+    };
+  }
+
+  return { descriptionOf, sectionsOf, targetAgent };
+}
+
+const BLANK_LINE = Buffer.from("\n");
+
+export function promptFrom(sections: readonly Section[]): Prompt {
+  const chunks = sections.flatMap(({ content }, index) => (index === 0 ? content : [BLANK_LINE, content]));
+  return { chunks, text: () => chunks.join("") };
+}
+
+/** One line that cannot open a heading, a fence or any other block. */
+function asParagraph(text: string): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  return line.replace(/^(?=[#>~<[=_|]|```|[-+*]+( |$))|(?<=^\d+)(?=[.)] )/, "\\");
+}

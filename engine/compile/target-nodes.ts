@@ -1,0 +1,118 @@
+import { digestOfChunks } from "../../cache/digest.ts";
+import { error, startOf } from "../diagnostic.ts";
+import { SourceChanged } from "../files/tracked-files.ts";
+import { idOf, partsOf } from "../graph/kinds.ts";
+import { Suspended } from "../graph/suspend.ts";
+import type { ContentOf, PlannedFile, TargetPlace } from "../output/planned.ts";
+import { childOf } from "../sources/skill-folder.ts";
+import type { Chunks, Emitted, Target, TargetFile } from "../targets/target.ts";
+import type { AgentNodes } from "./agent-nodes.ts";
+import { type ConfigNodes, type NodeContext, splitOnce } from "./config-nodes.ts";
+import type { Prompts } from "./prompts.ts";
+import type { SkillNodes } from "./skill-nodes.ts";
+
+/** A target as this build uses it. */
+export interface PlacedTarget extends TargetPlace {
+  readonly target: Target;
+  /** Stands for a custom target's code. That of a built-in one is in the compiler's own build. */
+  readonly code?: string;
+}
+
+/** Digests only: the text is cheaper to render again than to store. */
+interface EmittedValue {
+  readonly files: readonly PlannedFile[];
+  readonly support?: readonly { readonly folder: string; readonly skill: string; readonly agent: string }[];
+}
+
+const WHOLE_TEAM = "*";
+
+export function defineTargetNodes(
+  { graph, files, report }: NodeContext,
+  targets: ReadonlyMap<string, PlacedTarget>,
+  nodes: ConfigNodes & SkillNodes & AgentNodes & Prompts,
+) {
+  const placement = graph.input("target", (name) => {
+    const { folder = "", code } = targets.get(name) ?? {};
+    return { folder, code };
+  });
+  /** What this pass has rendered, by node. */
+  const fresh = new Map<string, readonly TargetFile[]>();
+
+  function render(argument: string, onPrompt: (agent: string, folder: string) => void): Emitted {
+    const [name, agent] = splitOnce(argument);
+    const { target, code } = targets.get(name) as PlacedTarget;
+    const context = { team: nodes.teamInfo(), folder: placement(name).folder };
+    const everyAgent = () => (nodes.roster()?.agents ?? []).map((each) => nodes.targetAgent(each, onPrompt));
+    try {
+      if (agent !== WHOLE_TEAM) return target.emitAgent(nodes.targetAgent(agent, onPrompt), context);
+      return target.emitTeam?.(context, everyAgent) ?? { files: [] };
+    } catch (thrown) {
+      if (code === undefined || thrown instanceof Suspended || thrown instanceof SourceChanged) throw thrown;
+      const message = `The custom target "${name}" threw: ${thrown instanceof Error ? thrown.message : String(thrown)}`;
+      return {
+        files: [],
+        findings: [
+          error(startOf(context.team.config), { code: "target-failed", message, help: "Fix the target's code." }),
+        ],
+      };
+    }
+  }
+
+  const emit = graph.rule("emit", (argument): EmittedValue => {
+    const support = new Map<string, NonNullable<EmittedValue["support"]>[number]>();
+    const emitted = render(argument, (agent, folder) => {
+      for (const { argument: skill, skill: parsed } of nodes.partsOf(nodes.recipe(agent))) {
+        if (parsed.supportFiles.length === 0) continue;
+        const own = childOf(folder, parsed.analysis.name);
+        support.set(own, { folder: own, skill, agent });
+      }
+    });
+    emitted.findings?.forEach(report);
+    const node = idOf("emit", argument);
+    const [, name] = splitOnce(argument);
+    const agent = name === WHOLE_TEAM ? undefined : name;
+    fresh.set(node, emitted.files);
+    return {
+      files: emitted.files.map(({ path, content, part }) => ({
+        path,
+        digest: digestOfChunks(chunksOf(content)),
+        part,
+        agent,
+        node,
+      })),
+      support: support.size > 0 ? [...support.values()] : undefined,
+    };
+  });
+
+  function filesFor(target: string, agents: readonly string[]): PlannedFile[] {
+    const planned: PlannedFile[] = [];
+    for (const name of targets.get(target)?.target.emitTeam ? [...agents, WHOLE_TEAM] : agents) {
+      const { files: own, support } = emit(`${target} ${name}`);
+      for (const file of own) planned.push(file);
+      for (const { folder, skill, agent } of support ?? []) {
+        for (const { path, source, digest, executable } of nodes.support(skill)) {
+          planned.push({ path: `${folder}/${path}`, digest, executable, source, agent, node: idOf("file", source) });
+        }
+      }
+    }
+    return planned;
+  }
+
+  const contentOf: ContentOf = ({ node, path, part, source, digest }) => {
+    if (source !== undefined) return [files.bytesWith(source, digest)];
+    const rendered = fresh.get(node) ?? render(partsOf(node)[1], () => {}).files;
+    fresh.set(node, rendered);
+    return chunksOf(rendered.find((file) => file.path === path && file.part?.id === part?.id)?.content ?? "");
+  };
+
+  return {
+    filesFor,
+    contentOf,
+    isRendered: ({ node }: PlannedFile) => fresh.has(node),
+    forgetRendered: () => fresh.clear(),
+  };
+}
+
+function chunksOf(content: TargetFile["content"]): Chunks {
+  return typeof content === "string" ? [content] : content;
+}

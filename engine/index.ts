@@ -1,0 +1,22 @@
+// The public API, and all that the CLI and the plugins use. It loads next to nothing until there is work to do.
+export type { CacheOptions } from "../cache/settings.ts";
+export { version } from "./build-info.ts";
+export type { AgentSettings } from "./config/model.ts";
+export { CONFIG_NAMES } from "./config/names.ts";
+export type { Diagnostic, Severity } from "./diagnostic.ts";
+export type { Draft } from "./files/draft-reader.ts";
+export { type CustomTarget, configIn, type TeamOptions } from "./options.ts";
+export type { Drift } from "./output/drift.ts";
+export type { FlowView, RunPlan } from "./plan/index.ts";
+export type { Listing } from "./queries/listing.ts";
+export type { AgentStats } from "./queries/stats.ts";
+export type { Update } from "./queries/update.ts";
+export type { Explanation } from "./queries/why.ts";
+export { formatDiagnostics, frameOf, printable, type ReportOptions } from "./report/terminal.ts";
+export type { Answer, BuildOptions, BuildResult, Result } from "./results.ts";
+export { suggest } from "./spelling.ts";
+export type { Format, TargetSpec } from "./targets/index.ts";
+export { defineTarget } from "./targets/kit/define-target.ts";
+export type { Emitted, Prompt, Target, TargetAgent, TargetContext, TargetFile } from "./targets/target.ts";
+export { build, openTeam, type Team } from "./team.ts";
+export type { WatchEvent, Watcher, WatchListener } from "./watch/watcher.ts";

@@ -1,0 +1,94 @@
+// Every build loads this file, so it imports nothing heavy.
+import { readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { type CacheOptions, type CacheSettings, cacheSettings } from "../cache/settings.ts";
+import type { SkillPool } from "./compile/skill-nodes.ts";
+import { CONFIG_NAMES } from "./config/names.ts";
+import type { Draft } from "./files/draft-reader.ts";
+import { statOf } from "./files/stamps.ts";
+import type { Target } from "./targets/target.ts";
+
+export interface TeamOptions {
+  /** A config file, or the folder that holds one. The default is `cwd`. */
+  readonly config?: string;
+  /** What `config` and `outDir` are relative to. The default is the working directory. */
+  readonly cwd?: string;
+  /** The default is the config's `targets`, else `skill`. */
+  readonly targets?: readonly string[];
+  /** Takes the place of the config's folder as the root of the outputs. */
+  readonly outDir?: string;
+  /** More targets, for `targets` or the config to name. */
+  readonly customTargets?: readonly CustomTarget[];
+  /** False reads and writes no cache. */
+  readonly cache?: CacheOptions | false;
+  /** Warnings fail. */
+  readonly strict?: boolean;
+  /** A lockfile that does not match the config fails. */
+  readonly frozen?: boolean;
+  /** Makes no request. */
+  readonly offline?: boolean;
+  /** Give several teams one `new Map()`, and they parse a shared skill once. */
+  readonly pool?: SkillPool;
+  /** Compiles the team as it would be with these files saved. Such a team cannot write. */
+  readonly draft?: Draft;
+  /** Hears of work that may take a while, such as a fetch. */
+  readonly onProgress?: (message: string) => void;
+}
+
+export interface CustomTarget extends Target {
+  /**
+   * Lets other processes reuse this target's results, for as long as its functions' source and this text stay the
+   * same. Change it with whatever those functions call or close over. Without it, each process runs the target anew.
+   */
+  readonly cacheKey?: string;
+}
+
+export interface ResolvedOptions
+  extends Pick<TeamOptions, "targets" | "strict" | "frozen" | "offline" | "pool" | "draft" | "onProgress"> {
+  /** The root config's folder, with links resolved. */
+  readonly root: string;
+  readonly cwd: string;
+  readonly configName: string;
+  readonly outDir: string | undefined;
+  readonly customTargets: readonly { readonly target: Target; readonly code: string }[];
+  readonly cache: CacheSettings | undefined;
+}
+
+// `--out-dir ../.claude` names a tool's own folder, and so means the project around it.
+const TOOL_FOLDER = /^\.(claude|codex|cursor|github|gemini|opencode|windsurf|devin|goose|roo|kiro|junie)$/;
+
+export function resolveOptions(options: TeamOptions): ResolvedOptions {
+  const cwd = resolve(options.cwd ?? ".");
+  const given = resolve(cwd, options.config ?? ".");
+  const config = statOf(given)?.isDirectory() ? join(given, configIn(given) ?? CONFIG_NAMES[0]) : given;
+  const outDir = options.outDir === undefined ? undefined : resolve(cwd, options.outDir);
+  const real = (folder: string) => (statOf(folder) ? realpathSync.native(folder) : folder);
+  return {
+    ...options,
+    cwd: real(cwd),
+    targets: options.targets?.length ? options.targets : undefined,
+    root: real(dirname(config)),
+    configName: basename(config),
+    outDir: outDir !== undefined && TOOL_FOLDER.test(basename(outDir)) ? dirname(outDir) : outDir,
+    customTargets: (options.customTargets ?? []).map((target) => ({ target, code: codeOf(target) })),
+    cache: options.cache === false ? undefined : cacheSettings(options.cache),
+  };
+}
+
+/** The name of a folder's config, in whatever letter case it was saved. */
+export function configIn(folder: string): string | undefined {
+  const names = readdirSync(folder);
+  for (const wanted of CONFIG_NAMES) {
+    const name = names.includes(wanted) ? wanted : names.find((each) => each.toLowerCase() === wanted);
+    if (name !== undefined) return name;
+  }
+  return undefined;
+}
+
+function codeOf(target: CustomTarget): string {
+  if (target.cacheKey === undefined) return `unshared ${Math.random()}`;
+  const parts = [target, target.emitAgent.toString(), target.emitTeam?.toString()];
+  return JSON.stringify(parts, (_, value: unknown) =>
+    typeof value === "function" || value instanceof RegExp ? value.toString() : value,
+  );
+}

@@ -1,0 +1,82 @@
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Planned, planOutputs } from "../compile/plan-outputs.ts";
+import type { Session } from "../compile/session.ts";
+import { LOCKFILE_NAME } from "../config/names.ts";
+import { error, startOf } from "../diagnostic.ts";
+import { reasonOf } from "../files/system-error.ts";
+import type { Answer } from "../results.ts";
+import type { MovedPin } from "../sources/fetched-sources.ts";
+import { suggest } from "../spelling.ts";
+
+export interface Update {
+  readonly moved: readonly (MovedPin & { readonly skills: readonly string[] })[];
+  /** The agents whose files the next build will change. */
+  readonly agents: readonly string[];
+}
+
+/** Moves the pins of the named skills or imports, or all pins. It writes the lockfile, and only if the team then compiles. */
+export async function update(session: Session, names: readonly string[]): Promise<Answer<Update>> {
+  const { configName, root } = session.options;
+  const failure = (file: string, code: string, message: string, help: string) => ({
+    ok: false,
+    diagnostics: [session.nodes.place(error(startOf(file), { code, message, help }))],
+    value: undefined,
+  });
+  const before = await session.ask(planOutputs);
+  if (names.length > 0 && !before.value) return { ...before, value: undefined };
+  const known = before.value?.roster.requests ?? [];
+  const named = (name: string) => known.filter(({ request, skill }) => skill === name || request === name);
+  const unknown = names.find((name) => named(name).length === 0);
+  if (unknown !== undefined) {
+    const help =
+      suggest(
+        unknown,
+        known.map(({ skill, request }) => skill ?? request),
+      ) ?? "Name a skill that has a git source.";
+    return failure(configName, "unknown-skill", `"${unknown}" has no git source`, help);
+  }
+
+  session.resetPins(names.length === 0 || names.flatMap(named).map(({ request }) => request));
+  const after = await session.ask(planOutputs).finally(() => session.resetPins());
+  if (!after.ok || !after.value) return { ...after, value: undefined };
+  const { lock, roster } = after.value;
+  try {
+    if (lock?.changed) replaceFile(join(root, LOCKFILE_NAME), lock.text);
+  } catch (thrown) {
+    return failure(
+      LOCKFILE_NAME,
+      "output-unwritable",
+      `${LOCKFILE_NAME} cannot be written: ${reasonOf(thrown)}`,
+      "Fix that, then update again.",
+    );
+  }
+  const skillsOf = (pin: MovedPin) =>
+    roster.requests.flatMap(({ request, skill }) => (request === pin.request ? (skill ?? []) : []));
+  const moved = (lock?.moved ?? []).map((pin) => ({ ...pin, skills: skillsOf(pin) }));
+  return { ...after, value: { moved, agents: changedAgents(before.value, after.value) } };
+}
+
+/** The agents that have a file in one plan which the other lacks, or has with other content. */
+export function changedAgents(before: Planned | undefined, after: Planned): string[] {
+  const filesOf = (planned: Planned | undefined) =>
+    new Map(
+      (planned?.plan.targets ?? []).flatMap(({ files }) =>
+        files.map((file) => [`${file.digest} ${file.executable} ${file.path}`, file.agent]),
+      ),
+    );
+  const [old, current] = [filesOf(before), filesOf(after)];
+  const differing = [...old, ...current].filter(([file]) => old.has(file) !== current.has(file));
+  return [...new Set(differing.flatMap(([, agent]) => agent ?? []))].sort();
+}
+
+function replaceFile(path: string, text: string | undefined): void {
+  if (text === undefined) return rmSync(path, { force: true });
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, text, { flag: "wx" });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}

@@ -1,0 +1,151 @@
+// Every build loads this file, so it imports nothing heavy: the compiler comes in only when there is work for it.
+import { relative, resolve, sep } from "node:path";
+import { Checkout } from "./checkout.ts";
+import type { Query, Session } from "./compile/session.ts";
+import { resolveOptions, type TeamOptions } from "./options.ts";
+import { type Answer, type BuildOptions, type BuildResult, isOk } from "./results.ts";
+import type { Watcher, WatchListener } from "./watch/watcher.ts";
+
+/** One config with its incremental graph. Calls run one after another, and each sees the disk as it is then. */
+export class Team {
+  /** The root config's folder. All paths in results are relative to it. */
+  readonly root: string;
+  readonly configName: string;
+  readonly #checkout: Checkout;
+  readonly #cwd: string;
+  #session: Session | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #isSaved = true;
+
+  constructor(options: TeamOptions = {}) {
+    const resolved = resolveOptions(options);
+    this.root = resolved.root;
+    this.configName = resolved.configName;
+    this.#cwd = resolved.cwd;
+    this.#checkout = new Checkout(resolved);
+  }
+
+  /** Brings the outputs up to date, or with `check` only says whether they are. */
+  build(options: BuildOptions = {}): Promise<BuildResult> {
+    if (this.#checkout.options.draft && !options.check) throw new Error("A draft cannot be written");
+    return this.#inTurn(() => {
+      this.#checkout.refresh();
+      return this.#build(options, false);
+    });
+  }
+
+  /** Builds, then builds again after every change to a source. */
+  async watch(listener: WatchListener, options: Pick<BuildOptions, "force"> = {}): Promise<Watcher> {
+    const { startWatching } = await import("./watch/watcher.ts");
+    return startWatching(listener, {
+      root: this.root,
+      stampIds: () => this.#checkout.stamps.ids,
+      build: () => this.build(options),
+      warmUp: () => this.#inTurn(async () => (await this.#open()).warmUp()),
+      rebuild: (ids) =>
+        this.#inTurn(async () => {
+          const changed = this.#checkout.refresh(ids);
+          return changed.length > 0 ? { changed, result: await this.#build(options, true) } : undefined;
+        }),
+    });
+  }
+
+  /** Every check of a build, and hints besides. It writes nothing. */
+  async validate() {
+    return this.#ask((await import("./queries/validate.ts")).validate);
+  }
+
+  /** The skills, agents, state and flow that the config declares. */
+  async list() {
+    return this.#ask((await import("./queries/listing.ts")).listing);
+  }
+
+  /** Tokens per agent and per skill. */
+  async stats() {
+    return this.#ask((await import("./queries/stats.ts")).stats);
+  }
+
+  /** What an output is made from and why it was last built, or which outputs a source goes into. */
+  async why(file: string) {
+    return this.#ask((await import("./queries/why.ts")).why(this.#fromRoot(file)));
+  }
+
+  /** The flow as a Mermaid diagram, also when it has faults. */
+  async mermaid() {
+    return this.#ask((await import("./queries/flow.ts")).mermaid);
+  }
+
+  /** The run plan: stages, agent counts and caps. */
+  async plan() {
+    return this.#ask((await import("./queries/flow.ts")).runPlan);
+  }
+
+  /** Walks the flow with the scripted results in a YAML file. */
+  async simulate(script: string) {
+    return this.#ask((await import("./queries/flow.ts")).simulate(this.#fromRoot(script)));
+  }
+
+  /** The roles that these signals select. */
+  async triage(signals: readonly string[], category?: string) {
+    return this.#ask((await import("./queries/flow.ts")).triage(signals, category));
+  }
+
+  /** Moves the lockfile's pins: those of the named skills, or all. */
+  async update(names: readonly string[] = []) {
+    const { update } = await import("./queries/update.ts");
+    return this.#withSession((session) => update(session, names));
+  }
+
+  #ask<Value>(query: Query<Value>): Promise<Answer<Value>> {
+    return this.#withSession((session) => session.ask(query));
+  }
+
+  #withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      this.#checkout.refresh();
+      return work(await this.#open());
+    });
+  }
+
+  async #build(options: BuildOptions, hot: boolean): Promise<BuildResult> {
+    const { settled } = this.#checkout;
+    if (settled && this.#isSaved) {
+      const { diagnostics, files, nodes, override } = settled;
+      return {
+        ok: isOk(diagnostics, this.#checkout.options.strict),
+        diagnostics,
+        files: { written: [], removed: [], unchanged: files },
+        nodes: { computed: 0, local: nodes, remote: 0 },
+        computed: [],
+        ...(override && { override }),
+      };
+    }
+    const { build } = await import("./compile/entry.ts");
+    this.#isSaved = !hot;
+    return build(await this.#open(), options, hot);
+  }
+
+  async #open(): Promise<Session> {
+    this.#session ??= new (await import("./compile/entry.ts")).Session(this.#checkout);
+    return this.#session;
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  #fromRoot(path: string): string {
+    return relative(this.root, resolve(this.#cwd, path)).replaceAll(sep, "/");
+  }
+}
+
+export function openTeam(options?: TeamOptions): Team {
+  return new Team(options);
+}
+
+/** One build, for callers that keep nothing in memory. */
+export function build(options: TeamOptions & BuildOptions = {}): Promise<BuildResult> {
+  return new Team(options).build(options);
+}

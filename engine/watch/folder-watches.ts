@@ -1,0 +1,105 @@
+// Watching libraries hold back or drop a second change within 50 ms, which is several rebuilds' time.
+// So this watches folders directly, and leaves it to the stamps to say what really changed.
+import { type FSWatcher, realpathSync, watch } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathIn, statOf } from "../files/stamps.ts";
+
+interface Watched {
+  readonly watcher: FSWatcher;
+  readonly inode: number;
+}
+
+/** Watches the folders that hold a set of stamped paths. Folders, since editors save by renaming over the file. */
+export class FolderWatches {
+  readonly #root: string;
+  readonly #onChange: (ids: readonly string[], path: string) => void;
+  readonly #watched = new Map<string, Watched>();
+  /** Stamp ids by the absolute path whose change concerns them. */
+  #concerns = new Map<string, string[]>();
+  /** Some folder could not be watched, so its changes are found only by looking. */
+  incomplete = false;
+
+  constructor(root: string, onChange: (ids: readonly string[], path: string) => void) {
+    this.#root = root;
+    this.#onChange = onChange;
+  }
+
+  /** Returns whether it began to watch any folder, in which something may have happened unseen. */
+  follow(ids: readonly string[]): boolean {
+    const concerns = new Map<string, string[]>();
+    const folders = new Map<string, number>();
+    const watchAt = (folder: string): void => {
+      if (folders.has(folder)) return;
+      const stats = statOf(folder);
+      if (stats?.isDirectory()) folders.set(folder, stats.ino);
+      else if (dirname(folder) !== folder) concern(folder, undefined);
+    };
+    const concern = (path: string, id: string | undefined): void => {
+      const known = concerns.get(path) ?? [];
+      concerns.set(path, id === undefined ? known : [...known, id]);
+      watchAt(dirname(path));
+    };
+    for (const id of ids) {
+      const path = join(this.#root, pathIn(id));
+      concern(path, id);
+      if (id.startsWith("folder ")) watchAt(path);
+      // An edit through another name shows only in the folder that really holds the file.
+      const real = id.startsWith("file ") ? realFileOf(path) : undefined;
+      if (real !== undefined && real !== path) concern(real, id);
+    }
+    this.#concerns = concerns;
+
+    for (const [folder, { watcher, inode }] of this.#watched) {
+      if (folders.get(folder) === inode) continue;
+      watcher.close();
+      this.#watched.delete(folder);
+    }
+    const added = [...folders].filter(([folder]) => !this.#watched.has(folder));
+    const opened = added.filter(([folder, inode]) => this.#open(folder, inode));
+    this.incomplete = opened.length < added.length;
+    return opened.length > 0;
+  }
+
+  close(): void {
+    this.follow([]);
+  }
+
+  #open(folder: string, inode: number): boolean {
+    try {
+      const watcher = watch(folder, (event, name) => {
+        const path = join(folder, name ?? "");
+        // A folder that is deleted and made again can get its old inode back, but not its old watch.
+        if (event === "rename") this.#forget(path);
+        const own = this.#concerns.get(path);
+        const listing =
+          event === "rename" ? this.#concerns.get(folder)?.filter((id) => id.startsWith("folder ")) : undefined;
+        if (own || listing?.length || name === null) this.#onChange([...(own ?? []), ...(listing ?? [])], path);
+      });
+      watcher.on("error", () => {
+        this.#forget(folder);
+        this.#onChange([], folder);
+      });
+      this.#watched.set(folder, { watcher, inode });
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  #forget(path: string): void {
+    if (!this.#watched.has(path)) return;
+    for (const [folder, { watcher }] of this.#watched) {
+      if (folder !== path && !folder.startsWith(join(path, "/"))) continue;
+      watcher.close();
+      this.#watched.delete(folder);
+    }
+  }
+}
+
+function realFileOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
