@@ -1,0 +1,32 @@
+import { type BuildResult, printable } from "../../engine/index.ts";
+import type { Invocation, Outcome, Run } from "../command.ts";
+import { counted } from "../terminal.ts";
+
+const MOST_LISTED = 20;
+
+export const build: Run = async (invocation) => outcomeOf(await invocation.team().build(invocation.flags), invocation);
+
+export const plugin: Run = async (invocation) =>
+  outcomeOf(await invocation.team({ targets: ["plugin"] }).build(invocation.flags), invocation);
+
+export function outcomeOf(result: BuildResult, invocation: Invocation): Outcome {
+  const { ok, diagnostics, files, drift = [], override } = result;
+  const listed = (verb: string, paths: readonly string[]) => [
+    ...paths.slice(0, MOST_LISTED).map((path) => `  ${verb} ${invocation.shown(path)}\n`),
+    paths.length > MOST_LISTED ? `  … and ${paths.length - MOST_LISTED} more\n` : "",
+  ];
+  const summary =
+    files.written.length + files.removed.length === 0
+      ? `Up to date: ${counted(files.unchanged, "file")}.\n`
+      : `${counted(files.written.length, "file")} written, ${files.removed.length} removed, ${files.unchanged} unchanged.\n`;
+  const lines = ok
+    ? [...listed("wrote", files.written), ...listed("removed", files.removed), summary]
+    : drift.map(({ diff }) => diff ?? "");
+  return {
+    ok,
+    diagnostics,
+    json: { ...result, computed: undefined },
+    text: printable(lines.join("")),
+    ...(override && { notice: `Using the local override ${invocation.shown(override)}.` }),
+  };
+}

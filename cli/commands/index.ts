@@ -1,0 +1,65 @@
+import type { Command } from "../command.ts";
+import { OUTPUT_FLAGS, TEAM_FLAGS } from "../flags.ts";
+import { build, plugin } from "./build.ts";
+
+/** In the order of `--help`. All but the build are loaded on demand. */
+export const COMMANDS: Readonly<Record<string, Command>> = {
+  build: {
+    summary: "Check the team and compile it (the default)",
+    flags: [...OUTPUT_FLAGS, "check", "force"],
+    load: async () => build,
+  },
+  watch: {
+    summary: "Build again after every change",
+    flags: [...OUTPUT_FLAGS, "force"],
+    load: async () => (await import("./watch.ts")).watch,
+  },
+  validate: {
+    summary: "Run every check, show hints too, and write nothing",
+    flags: OUTPUT_FLAGS,
+    load: async () => (await import("./inspect.ts")).validate,
+  },
+  list: {
+    summary: "Show the skills, agents, state and flow",
+    flags: TEAM_FLAGS,
+    load: async () => (await import("./list.ts")).list,
+  },
+  graph: {
+    summary: "Print the flow as a diagram",
+    flags: TEAM_FLAGS,
+    load: async () => (await import("./graph.ts")).graph,
+  },
+  plan: {
+    summary: "Show the run plan: stages, agent counts and caps",
+    flags: TEAM_FLAGS,
+    load: async () => (await import("./inspect.ts")).plan,
+  },
+  simulate: {
+    summary: "Walk the flow with scripted results",
+    operands: "<script.yaml>",
+    flags: TEAM_FLAGS,
+    load: async () => (await import("./inspect.ts")).simulate,
+  },
+  triage: {
+    summary: "Show the roles that some signals select",
+    operands: "[category]",
+    flags: [...TEAM_FLAGS, "signal"],
+    load: async () => (await import("./inspect.ts")).triage,
+  },
+  stats: {
+    summary: "Show tokens per agent and per skill",
+    flags: TEAM_FLAGS,
+    load: async () => (await import("./stats.ts")).stats,
+  },
+  why: {
+    summary: "Show what a file is made from, and why it was last built",
+    operands: "<file>",
+    flags: OUTPUT_FLAGS,
+    load: async () => (await import("./why.ts")).why,
+  },
+  plugin: {
+    summary: "Package the team as a Claude Code plugin",
+    flags: [...TEAM_FLAGS, "out-dir", "check", "force"],
+    load: async () => plugin,
+  },
+};

@@ -1,0 +1,40 @@
+import { type FlowView, printable } from "../../engine/index.ts";
+import type { Run } from "../command.ts";
+import { columns } from "../terminal.ts";
+
+const MARKERS = ["start", "end", "blocked"];
+
+export const list: Run = async (invocation) => {
+  const { value, ...result } = await invocation.team().list();
+  if (!value) return result;
+  const section = (title: string, rows: string[][]) =>
+    rows.length > 0 ? `\n${title} (${rows.length})\n${columns(rows)}` : "";
+  const agentRows = value.agents.map(({ name, kind, compose, emitted }) => [
+    name,
+    kind === "role" ? "(role)" : `${compose.join(" + ")}${emitted ? "" : " (helper)"}`,
+  ]);
+  const text = [
+    `${value.name}, for ${value.targets.join(", ")}\n`,
+    section(
+      "Skills",
+      value.skills.map(({ name, source }) => [name, source]),
+    ),
+    section("Agents", agentRows),
+    section(
+      "State",
+      value.state.map(({ name, type }) => [name, type]),
+    ),
+    value.flow ? section(`Flow, run by ${value.orchestrator}`, stepRows(value.flow)) : "",
+  ];
+  return { ...result, json: value, text: printable(text.join("")) };
+};
+
+function stepRows({ nodes, edges }: FlowView): string[][] {
+  const labels = new Map(nodes.map(({ id, label }) => [id, label]));
+  const exits = new Map<string, string[]>();
+  for (const { from, to, label } of edges)
+    exits.set(from, [...(exits.get(from) ?? []), `${labels.get(to)}${label && ` (${label})`}`]);
+  return nodes
+    .filter(({ kind }) => !MARKERS.includes(kind))
+    .map(({ id, label }) => [id, label, exits.has(id) ? `→ ${exits.get(id)?.join(", ")}` : ""]);
+}

@@ -1,0 +1,30 @@
+export const FLAGS = {
+  config: { type: "string", short: "c", value: "path", help: "The config, or its folder" },
+  target: {
+    type: "string",
+    short: "t",
+    multiple: true,
+    value: "name",
+    help: "Build this target instead of the config's (repeatable)",
+  },
+  "out-dir": { type: "string", short: "o", value: "folder", help: "Write here instead of beside the config" },
+  check: { type: "boolean", help: "Write nothing, and fail if the outputs are out of date" },
+  force: { type: "boolean", help: "Replace or remove foreign and hand-edited files" },
+  strict: { type: "boolean", help: "Fail on warnings" },
+  frozen: { type: "boolean", help: "Fail if the lockfile does not match the config" },
+  offline: { type: "boolean", help: "Make no request" },
+  "no-cache": { type: "boolean", help: "Read and write no cache" },
+  signal: { type: "string", multiple: true, value: "word", help: "A signal to match against triggers (repeatable)" },
+  json: { type: "boolean", help: "Print one JSON object" },
+  help: { type: "boolean", short: "h", help: "Show this help" },
+  version: { type: "boolean", short: "v", help: "Show the version" },
+} as const;
+
+export type FlagName = keyof typeof FLAGS;
+
+type ValueOf<Flag> = Flag extends { multiple: true } ? string[] : Flag extends { type: "string" } ? string : boolean;
+export type Flags = { readonly [Name in FlagName]?: ValueOf<(typeof FLAGS)[Name]> };
+
+/** Every command that reads a team takes these. */
+export const TEAM_FLAGS = ["config", "strict", "frozen", "offline", "no-cache"] as const;
+export const OUTPUT_FLAGS = [...TEAM_FLAGS, "target", "out-dir"] as const;

@@ -1,0 +1,92 @@
+import { posix, relative, sep } from "node:path";
+import { type Diagnostic, formatDiagnostics, openTeam, printable, version } from "../engine/index.ts";
+import { parseArguments } from "./arguments.ts";
+import { type Invocation, type Outcome, UsageError } from "./command.ts";
+import type { Flags } from "./flags.ts";
+import { counted, print, STDERR, STDOUT, wantsColor } from "./terminal.ts";
+
+const NOTHING_BUILT = {
+  files: { written: [], removed: [], unchanged: 0 },
+  nodes: { computed: 0, local: 0, remote: 0 },
+};
+
+/** Runs one command line, and gives its exit status. */
+export async function main(args: string[]): Promise<number> {
+  try {
+    const parsed = parseArguments(args);
+    const { command, flags, operands } = parsed;
+    if (flags.version || flags.help) {
+      print(STDOUT, flags.version ? `${version}\n` : (await import("./help.ts")).helpFor(parsed));
+      return 0;
+    }
+    const invocation = invocationOf(flags, operands);
+    const outcome = await (await command.load())(invocation);
+    const unknownTarget = flags.target && outcome?.diagnostics.find(({ code }) => code === "unknown-target");
+    if (unknownTarget) throw new UsageError(unknownTarget.message, unknownTarget.help);
+    if (outcome) invocation.report(outcome);
+    return outcome?.ok === false ? 1 : 0;
+  } catch (thrown) {
+    const isUsage = thrown instanceof UsageError;
+    const message = thrown instanceof Error ? thrown.message : String(thrown);
+    const help = isUsage
+      ? (thrown.help ?? "See skillkiln --help.")
+      : "If the message does not explain it, set SKILLKILN_DEBUG=1 and report the trace.";
+    if (process.env.SKILLKILN_DEBUG && !isUsage) throw thrown;
+    const diagnostic: Diagnostic = {
+      code: isUsage ? "usage" : "internal-error",
+      severity: "error",
+      message,
+      file: "",
+      line: 1,
+      column: 1,
+      help,
+    };
+    if (args.includes("--json")) printJson({ ok: false, diagnostics: [diagnostic] });
+    else print(STDERR, printable(`skillkiln: ${message}\n${help}\n`));
+    return isUsage ? 2 : 1;
+  }
+}
+
+function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
+  let root = process.cwd();
+  const prefix = () => relative(process.cwd(), root).replaceAll(sep, "/");
+  return {
+    flags,
+    operands,
+    team(options) {
+      const { config, target, strict, frozen, offline } = flags;
+      const team = openTeam({
+        config,
+        targets: target?.flatMap((names) => names.split(",")),
+        outDir: flags["out-dir"],
+        cache: flags["no-cache"] ? false : undefined,
+        strict,
+        frozen,
+        offline,
+        onProgress: flags.json ? undefined : (message) => print(STDERR, printable(`${message}\n`)),
+        ...options,
+      });
+      root = team.root;
+      return team;
+    },
+    shown: (path) => (path.startsWith("git:") ? path : posix.join(prefix(), path)),
+    report(outcome) {
+      if (flags.json) return printJson(outcome);
+      const { ok, diagnostics, notice, text } = outcome;
+      if (notice) print(STDERR, `${notice}\n`);
+      if (diagnostics.length > 0)
+        print(STDERR, formatDiagnostics(diagnostics, { root, prefix: prefix(), color: wantsColor(STDERR) }));
+      if (text) print(STDOUT, text);
+      if (!ok) print(STDERR, failureOf(diagnostics));
+    },
+  };
+}
+
+function printJson({ ok, diagnostics, json }: Outcome): void {
+  print(STDOUT, `${JSON.stringify({ ok, diagnostics, ...NOTHING_BUILT, ...json })}\n`);
+}
+
+function failureOf(diagnostics: readonly Diagnostic[]): string {
+  const count = (wanted: string) => diagnostics.filter(({ severity }) => severity === wanted).length;
+  return `Failed with ${count("error") > 0 ? counted(count("error"), "error") : `${counted(count("warning"), "warning")} under --strict`}.\n`;
+}

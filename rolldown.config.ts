@@ -1,0 +1,47 @@
+import { readFileSync, rmSync } from "node:fs";
+import { defineConfig, type RolldownOptions } from "rolldown";
+import { buildInfo, precompiledValidators } from "./scripts/plugins.ts";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+  (name) => name !== "unified",
+);
+
+rmSync("dist", { recursive: true, force: true });
+
+const shared = {
+  platform: "node",
+  external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
+  transform: { define: buildInfo() },
+  treeshake: { moduleSideEffects: false },
+} satisfies RolldownOptions;
+
+export default defineConfig([
+  {
+    ...shared,
+    input: { index: "engine/index.ts", remark: "engine/markdown/remark.ts" },
+    plugins: [
+      precompiledValidators(),
+      {
+        name: "schema",
+        generateBundle() {
+          this.emitFile({ type: "asset", fileName: "schema.json", source: readFileSync("engine/config/schema.json") });
+        },
+      },
+    ],
+    output: { dir: "dist", format: "esm", chunkFileNames: "chunks/[name]-[hash].js" },
+  },
+  {
+    // CommonJS, because starting Node's module loader would add half again to a build that has nothing to do.
+    ...shared,
+    input: { skillkiln: "cli/skillkiln.ts" },
+    plugins: [precompiledValidators()],
+    output: {
+      dir: "dist/cli",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      dynamicImportInCjs: false,
+    },
+  },
+]);
