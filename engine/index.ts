@@ -1,5 +1,7 @@
 // The public API, and all that the CLI and the plugins use. It loads next to nothing until there is work to do.
 export type { CacheOptions } from "../cache/settings.ts";
+export type { AdoptOptions, AdoptResult } from "./adopt/index.ts";
+export { adopt } from "./adopt/lazy.ts";
 export { version } from "./build-info.ts";
 export type { AgentSettings } from "./config/model.ts";
 export { CONFIG_NAMES } from "./config/names.ts";

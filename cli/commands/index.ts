@@ -57,6 +57,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     flags: OUTPUT_FLAGS,
     load: async () => (await import("./why.ts")).why,
   },
+  adopt: {
+    summary: "Turn existing agents, or a skillfold 2 or Agent Smith project, into a config",
+    flags: ["config"],
+    load: async () => (await import("./adopt.ts")).adopt,
+  },
   plugin: {
     summary: "Package the team as a Claude Code plugin",
     flags: [...TEAM_FLAGS, "out-dir", "check", "force"],

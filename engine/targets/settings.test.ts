@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { builtInTargets, defineTarget, overlapFindings } from "./index.ts";
 import { promptOf } from "./kit/documents.ts";
-import { emitWith, textOf } from "./testing/emit.ts";
+import { standIn, standInContext } from "./stand-in.ts";
+import { emitWith, targetNamed, textOf } from "./testing/emit.ts";
 
 const READERS = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
 const docs = { command: "npx", args: ["docs"], type: "stdio" };
@@ -124,6 +125,14 @@ test("flat delegation takes away the tool that starts agents, or says that it ca
   expect(leaf("kiro").fields.tools).not.toContain("subagent");
   expect(leaf("gemini").findings).toEqual([]);
   expect(leaf("cursor").findings[0].message).toContain("delegation: flat");
+});
+
+test("an agent can be left out of one target, unless the flow needs it", () => {
+  const agent = standIn("helper", "Helps.", { overrides: { codex: { emit: false }, goose: { emit: true } } });
+  const emit = (name, more) => targetNamed(name).emitAgent({ ...agent, ...more }, standInContext(targetNamed(name)));
+  expect(emit("codex")).toEqual({ files: [], findings: [] });
+  expect(textOf(emit("goose").files[0])).not.toContain("emit");
+  expect(emit("codex", { inFlow: true }).findings).toMatchObject([{ code: "not-emitted", severity: "error" }]);
 });
 
 test("an allow-list on OpenCode denies first, and still asks before reading .env", () => {

@@ -1,0 +1,99 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { CONFIG_NAMES, isSkillfoldFile, slugOf } from "../config/names.ts";
+import { type Diagnostic, error, hasErrors, startOf } from "../diagnostic.ts";
+import { configIn } from "../options.ts";
+import { claimOutputs } from "../output/claim.ts";
+import { draftAgentSmith } from "./agent-smith.ts";
+import { type AdoptedAgent, draftAgents } from "./agents.ts";
+import { Draft } from "./draft.ts";
+import { type FoundAgent, findAgents } from "./found-agents.ts";
+import { Project } from "./project.ts";
+import { draftSkillfold } from "./skillfold.ts";
+import { tools } from "./tools.ts";
+
+export interface AdoptOptions {
+  /** The project's folder, where the config is written. The working directory by default. */
+  readonly folder?: string;
+}
+
+export interface AdoptResult {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The new files, relative to the folder. None if there is an error. */
+  readonly written: readonly string[];
+  /** The agent files that the next build replaces. */
+  readonly adopted: readonly AdoptedAgent[];
+  readonly targets: readonly string[];
+}
+
+const [CONFIG] = CONFIG_NAMES;
+
+export function adopt({ folder = "." }: AdoptOptions = {}): AdoptResult {
+  const project = new Project(resolve(folder));
+  const { diagnostics } = project;
+  const refusal = { ok: false, diagnostics, written: [], adopted: [], targets: [] };
+  const draft = new Draft();
+
+  const existing = project.has(".") ? configIn(project.root) : undefined;
+  if (existing !== undefined && !draftManifest(project, draft, existing)) return refusal;
+  const found = tools.flatMap((tool) => findAgents(project, tool));
+  const adopted = draftAgents(project, draft, found);
+  const isAgentSmith = draftAgentSmith(project, draft);
+  if (hasErrors(diagnostics)) return refusal;
+  if (existing === undefined && adopted.length === 0 && !isAgentSmith) {
+    const places = tools.map(({ target }) => `${target.folder}/agents`).join(", ");
+    const help = `It looks in ${places}, skillfold.yaml and .agentsmith. To start afresh, run \`skillkiln init\`.`;
+    project.report(error(startOf("."), { code: "nothing-to-adopt", message: "There is nothing to adopt here", help }));
+    return refusal;
+  }
+
+  if (draft.targets.size === 0) draft.targets.add("claude-code");
+  const team = slugOf(basename(project.root), 48) || "team";
+  draft.files.set(CONFIG, draft.config(team));
+  if (!commit(project, draft, team, found)) return refusal;
+  return { ok: true, diagnostics, written: [...draft.files.keys()].sort(), adopted, targets: [...draft.targets] };
+}
+
+/** False if the file is a config already, or cannot be read. */
+function draftManifest(project: Project, draft: Draft, file: string): boolean {
+  const manifest = isSkillfoldFile(file) ? project.yaml(file) : { name: file };
+  if (manifest && manifest.name === undefined) {
+    draftSkillfold(project, draft, file, manifest);
+    return true;
+  }
+  if (manifest) {
+    const message = `${file} is a team config already, and adopt never changes one`;
+    project.report(
+      error(startOf(file), { code: "config-exists", message, help: "Run `skillkiln build` to build it." }),
+    );
+  }
+  return false;
+}
+
+/** Writes all the files or none, and only where there is no file yet. */
+function commit(project: Project, draft: Draft, team: string, found: readonly FoundAgent[]): boolean {
+  const made: string[] = [];
+  let current: string = CONFIG;
+  try {
+    for (const [path, text] of draft.files) {
+      current = path;
+      const file = join(project.root, path);
+      const newFolder = mkdirSync(dirname(file), { recursive: true });
+      if (newFolder !== undefined) made.push(newFolder);
+      writeFileSync(file, text, { flag: "wx" });
+      made.push(file);
+    }
+    current = "the record of the adopted files";
+    const files = found.map(({ tool, file }) => ({ target: tool.target, path: file }));
+    claimOutputs({ config: join(project.root, CONFIG), team, files });
+    return true;
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === undefined) throw cause;
+    for (const path of made) rmSync(path, { recursive: true, force: true });
+    const help = "Make room for it, then run adopt again.";
+    project.report(error(startOf("."), { code: "write-failed", message: `Cannot write ${current} (${code})`, help }));
+    return false;
+  }
+}
