@@ -34,7 +34,7 @@ interface CachedFile {
 const BLOCK = 4096;
 // Evicting more than is needed keeps evictions rare.
 const SHARE_KEPT = 0.8;
-const SNAPSHOT_NAME = /[0-9a-f]{8}[^\\/]*$/;
+const SNAPSHOT_NAME = /[\\/]snapshots[\\/][0-9a-f]+(?:\.\d+\.tmp)?$/;
 
 export function storeFolder(dir: string): string {
   return join(dir, "cacache");
@@ -46,7 +46,7 @@ export function cacheStats({ dir, maxBytes }: Folder): CacheStats {
 }
 
 /** Removes the least recently used files until at most `keepBytes` are left. */
-export function pruneCache({ dir, maxBytes }: Folder, keepBytes = maxBytes): Pruned {
+export function pruneCache({ dir }: Folder, keepBytes: number): Pruned {
   const stored = new Set(filesUnder(storeFolder(dir)));
   const files = [...stored, ...snapshotsIn(dir)].sort((a, b) => a.usedAt - b.usedAt);
   const before = usageOf(files);

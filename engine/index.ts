@@ -3,6 +3,7 @@ export type { CacheOptions } from "../cache/settings.ts";
 export type { AdoptOptions, AdoptResult } from "./adopt/index.ts";
 export { adopt } from "./adopt/lazy.ts";
 export { version } from "./build-info.ts";
+export { cacheStats, generateKeys, pruneCache } from "./cache-tools.ts";
 export type { AgentSettings } from "./config/model.ts";
 export { CONFIG_NAMES } from "./config/names.ts";
 export type { Diagnostic, Severity } from "./diagnostic.ts";

@@ -62,6 +62,18 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     flags: ["config"],
     load: async () => (await import("./adopt.ts")).adopt,
   },
+  update: {
+    summary: "Move the lockfile's pins, and show what changed",
+    operands: "[name...]",
+    flags: ["config", "strict", "no-cache"],
+    load: async () => (await import("./update.ts")).update,
+  },
+  cache: {
+    summary: "Show the cache's size, empty it, or make keys for a remote",
+    operands: "<stats|prune|keygen>",
+    flags: [],
+    load: async () => (await import("./cache.ts")).cache,
+  },
   plugin: {
     summary: "Package the team as a Claude Code plugin",
     flags: [...TEAM_FLAGS, "out-dir", "check", "force"],

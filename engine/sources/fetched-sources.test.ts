@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openLocalStore } from "../../cache/local-store.ts";
 import { scratchFolder } from "../../cache/testing/scratch.ts";
 import { answering, StorageServer } from "../../cache/testing/storage-server.ts";
@@ -23,9 +23,10 @@ beforeEach(() => {
     "skills/b/SKILL.md": "b1\n",
   });
   rootDir = scratchFolder();
+  vi.stubEnv("TMPDIR", scratchFolder());
   local = newStore();
-  return () => vi.unstubAllEnvs();
 });
+afterEach(() => vi.unstubAllEnvs());
 
 async function build(requests, { stores = { local }, ...options } = {}) {
   const sources = new FetchedSources({ rootDir, configName: "skillkiln.yaml", stores: async () => stores, ...options });

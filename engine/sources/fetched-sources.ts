@@ -1,48 +1,27 @@
 // The git sources of one build. Content comes from the local store, else the remote, else git,
 // and wherever it comes from it must match the lockfile's digest.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
 import type { Store } from "../../cache/store.ts";
-import { error, type Finding, type Problem } from "../diagnostic.ts";
+import { LOCKFILE_NAME } from "../config/names.ts";
+import type { Finding, Position, Problem } from "../diagnostic.ts";
 import type { FolderEntry, Resolved } from "../files/files.ts";
 import { readingsOf, repositoryName } from "./git/address.ts";
+import type { Downloader } from "./git/download.ts";
 import { MountedTrees } from "./git/mounted-trees.ts";
 import { type GitRequest, parseRequest, treeRoot } from "./git/request.ts";
 import { packTree } from "./git/tree.ts";
 import { type Loaded, loadTrees, type Pin, type Pinned, saveTrees } from "./git/tree-cache.ts";
 import type { FileChange } from "./git/tree-changes.ts";
-import { formatLock, LOCKFILE, type Lock, type LockEntry, parseLock, positionOfPin } from "./lockfile.ts";
+import { type LockfileUpdate, type LockOptions, nextLockfile, RELOCK } from "./lock-update.ts";
+import { type Lock, parseLock } from "./lockfile.ts";
 import { joinPath } from "./paths.ts";
 
-export interface FetchOptions {
-  readonly rootDir: string;
-  /** The root config's file name, by which the lockfile tells whose pins are whose. */
-  readonly configName: string;
-  readonly lockText: string | undefined;
+export type { LockfileUpdate, MovedPin } from "./lock-update.ts";
+
+export interface FetchOptions extends LockOptions {
   readonly stores: () => Promise<{ readonly local?: Store | undefined; readonly remote?: Store | undefined }>;
-  readonly frozen?: boolean | undefined;
   readonly offline?: boolean | undefined;
-  /** The requests whose pins may move, or true for all. */
-  readonly update?: true | readonly string[] | undefined;
   readonly onProgress?: ((message: string) => void) | undefined;
-}
-
-export interface MovedPin {
-  readonly request: string;
-  /** Commits. There is no `from` when the source had no pin. */
-  readonly from?: string;
-  readonly to: string;
-  /** Absent when there is no earlier content to compare with. */
-  readonly files?: readonly FileChange[];
-}
-
-export interface LockfileUpdate {
-  /** Undefined when there should be no lockfile. */
-  readonly text: string | undefined;
-  readonly changed: boolean;
-  readonly findings: Finding[];
-  readonly moved: MovedPin[];
 }
 
 interface Need {
@@ -52,8 +31,6 @@ interface Need {
 
 type Outcome = Loaded | { readonly problem: Problem };
 
-const RELOCK = `Build once without --frozen, and commit ${LOCKFILE}.`;
-
 export class FetchedSources {
   readonly #options: FetchOptions;
   readonly #lock: Lock;
@@ -61,6 +38,7 @@ export class FetchedSources {
   readonly #outcomes = new Map<string, Outcome>();
   readonly #changes = new Map<string, FileChange[]>();
   readonly #trees = new MountedTrees();
+  #downloader: Downloader | undefined;
   #queue: Promise<void> = Promise.resolve();
 
   constructor(options: FetchOptions) {
@@ -91,37 +69,13 @@ export class FetchedSources {
 
   /** The lockfile once this config uses just these requests. One that was never prepared keeps its pin. */
   lockfile(usedRequests: readonly string[]): LockfileUpdate {
-    const { lockText, configName, frozen, update, rootDir } = this.#options;
-    if (this.#damage) return { text: lockText, changed: false, findings: [this.#damage], moved: [] };
-    const used = new Set(usedRequests);
-    const lock = new Map<string, LockEntry>();
-    const moved: MovedPin[] = [];
-    const drift: Finding[] = [];
-    for (const request of [...new Set([...this.#lock.keys(), ...used])].sort()) {
-      const old = this.#lock.get(request);
-      const outcome = used.has(request) ? this.#outcomes.get(request) : undefined;
-      const pin = outcome && "pin" in outcome ? outcome.pin : old;
-      if (!pin) continue;
-      // A config that is gone may only have been renamed, so its pins stay until an update of everything.
-      const others = (old?.configs ?? []).filter(
-        (name) => name !== configName && (update !== true || existsSync(join(rootDir, name))),
-      );
-      const configs = used.has(request) ? [...others, configName] : others;
-      if (configs.length > 0) lock.set(request, { ...pin, configs });
-      if (pin.commit !== old?.commit || pin.digest !== old.digest) {
-        const files = this.#changes.get(request);
-        moved.push({ request, ...(old && { from: old.commit }), to: pin.commit, ...(files && { files }) });
-      }
-      if (frozen && old && old.configs.includes(configName) !== used.has(request)) {
-        const message = used.has(request)
-          ? `This pin is not recorded for ${configName}`
-          : `${configName} no longer uses this source`;
-        drift.push(error(positionOfPin(lockText ?? "", request), { code: "lock-drift", message, help: RELOCK }));
-      }
-    }
-    if (frozen || formatLock(lock) === formatLock(this.#lock))
-      return { text: lockText, changed: false, findings: drift, moved };
-    return { text: lock.size > 0 ? formatLock(lock) : undefined, changed: true, findings: [], moved };
+    if (this.#damage) return { text: this.#options.lockText, changed: false, findings: [this.#damage], moved: [] };
+    const uses = usedRequests.map((request) => {
+      const outcome = this.#outcomes.get(request);
+      const pin = outcome && "pin" in outcome ? outcome.pin : undefined;
+      return [request, { pin, files: this.#changes.get(request) }] as const;
+    });
+    return nextLockfile(this.#lock, new Map(uses), this.#options);
   }
 
   async #prepare(requests: readonly string[]): Promise<void> {
@@ -154,17 +108,15 @@ export class FetchedSources {
   }
 
   #refusal({ source, pin }: Need): Problem | undefined {
-    if (this.#damage)
-      return {
-        code: "invalid-lockfile",
-        message: `This source's pin cannot be read: ${this.#damage.message}`,
-        help: this.#damage.help,
-      };
+    if (this.#damage) {
+      const { code, message, help, at } = this.#damage;
+      return { code, message: `This source's pin cannot be read: ${message} (line ${(at as Position).line})`, help };
+    }
     if (pin) return fits(source, pin) ? undefined : mismatch("names another commit or path than this source does");
     if (!this.#options.frozen) return undefined;
     return {
       code: "lock-drift",
-      message: `${LOCKFILE} has no pin for this source, and --frozen forbids adding one`,
+      message: `${LOCKFILE_NAME} has no pin for this source, and --frozen forbids adding one`,
       help: RELOCK,
     };
   }
@@ -187,8 +139,8 @@ export class FetchedSources {
     const missing = unmet();
     if (offline) for (const need of missing) outcomes.set(need.source.request, { problem: notCached(need) });
     else if (missing.length > 0) {
-      const { download } = await import("./git/download.ts");
-      for (const [{ source, pin }, result] of await download(missing, rootDir, onProgress)) {
+      this.#downloader ??= new (await import("./git/download.ts")).Downloader(rootDir, onProgress);
+      for (const [{ source, pin }, result] of await this.#downloader.download(missing)) {
         if ("problem" in result) {
           outcomes.set(source.request, result);
           continue;
@@ -239,8 +191,8 @@ function fits(source: GitRequest, pin: Pin): boolean {
 function mismatch(what: string): Problem {
   return {
     code: "lock-mismatch",
-    message: `The pin in ${LOCKFILE} ${what}`,
-    help: `Find out who edited ${LOCKFILE}. Restore it, or run "skillkiln update" to pin this source anew.`,
+    message: `The pin in ${LOCKFILE_NAME} ${what}`,
+    help: `Find out who edited ${LOCKFILE_NAME}. Restore it, or run "skillkiln update" to pin this source anew.`,
   };
 }
 

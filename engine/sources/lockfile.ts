@@ -1,9 +1,8 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import type { Digest } from "../../cache/digest.ts";
+import { LOCKFILE_NAME } from "../config/names.ts";
 import { error, type Finding, type Position } from "../diagnostic.ts";
 import type { Pin } from "./git/tree-cache.ts";
-
-export const LOCKFILE = "skillkiln.lock";
 
 export interface LockEntry extends Pin {
   /** The configs that use it. Several can share a folder, and so a lockfile. */
@@ -26,7 +25,7 @@ const FIELDS: Record<keyof LockEntry, (value: unknown) => boolean> = {
 export function parseLock(saved: string): { readonly lock: Lock } | { readonly damage: Finding } {
   const text = saved.replace(/^\uFEFF/, "");
   const damage = (offset: number, what: string, help = REPAIR) => ({
-    damage: error(positionAt(text, offset), { code: "invalid-lockfile", message: `${LOCKFILE} ${what}`, help }),
+    damage: error(positionAt(text, offset), { code: "invalid-lockfile", message: `${LOCKFILE_NAME} ${what}`, help }),
   });
   const conflict = text.search(/^(?:<{7}|={7}|>{7})/m);
   if (conflict >= 0) {
@@ -89,5 +88,5 @@ function parseJson(text: string, errors: ParseError[]): Node | undefined {
 
 function positionAt(text: string, offset: number): Position {
   const lines = text.slice(0, offset).split("\n");
-  return { file: LOCKFILE, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  return { file: LOCKFILE_NAME, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }

@@ -1,9 +1,6 @@
 import { posix } from "node:path";
 import type { Problem } from "../diagnostic.ts";
 
-/** In the order that a folder is searched. */
-export const CONFIG_NAMES = ["skillkiln.yaml", "skillfold.yaml"];
-
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 
 export function isAbsolute(path: string): boolean {

@@ -1,10 +1,11 @@
 // From a source as a config writes it to a path that `Files` can read.
 import { posix } from "node:path";
+import { CONFIG_NAMES } from "../config/names.ts";
 import { type Files, isFetched, type Resolved } from "../files/files.ts";
 import { isGitSource, parseGitSource } from "./git/address.ts";
 import { requestFor, treeRootOf } from "./git/request.ts";
 import { packageFolderOf, resolvePackage } from "./npm.ts";
-import { CONFIG_NAMES, inside, isAbsolute, joinPath, leavesSource } from "./paths.ts";
+import { inside, isAbsolute, joinPath, leavesSource } from "./paths.ts";
 
 export type Want = "skill" | "config" | "roles";
 
@@ -83,7 +84,7 @@ function configAt(files: Files, path: string): Resolved {
   return {
     problem: {
       code: "missing-config",
-      message: isFolder ? `"${path}" holds no ${CONFIG_NAMES.join(" or ")}` : `"${path}" does not exist`,
+      message: isFolder ? `"${path}" holds no ${CONFIG_NAMES[0]}` : `"${path}" does not exist`,
       help: "Name a config file, or the folder or package that holds one. Paths are relative to the file they are in.",
     },
   };

@@ -1,15 +1,15 @@
 // Gets sources from their repositories: one fetch for each repository and ref, a few repositories at a time.
 import { posix } from "node:path";
 import pLimit from "p-limit";
+import { CONFIG_NAMES } from "../../config/names.ts";
 import type { Problem } from "../../diagnostic.ts";
 import { suggest } from "../../spelling.ts";
-import { CONFIG_NAMES } from "../paths.ts";
 import { readingsOf, repositoryName } from "./address.ts";
 import { Commit, hasContent, Refusal, treeOf } from "./commit.ts";
 import { type GitObject, projectSettings, Repository } from "./repository.ts";
 import { groupBy } from "./group-by.ts";
 import type { GitRequest, Place } from "./request.ts";
-import { GitFailure } from "./run.ts";
+import { GitFailure, type GitSetting } from "./run.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Wanted {
@@ -25,34 +25,57 @@ interface Located extends Place {
 }
 
 const REPOSITORIES_AT_ONCE = 4;
+const KEPT_FOR_MS = 5000;
 
-export async function download<T extends Wanted>(
-  wanted: readonly T[],
-  rootDir: string,
-  onProgress?: (message: string) => void,
-): Promise<Map<T, Download>> {
-  const settings = await projectSettings(rootDir);
-  const results = new Map<T, Download>();
-  await pLimit(REPOSITORIES_AT_ONCE).map(
-    groupBy(wanted, ({ source }) => source.url),
-    async ([url, group]) => {
-      const name = repositoryName(url);
-      const onFetch = (ref: string) =>
-        onProgress?.(`Fetching ${name} at ${ref.replace(/^([0-9a-f]{12})[0-9a-f]{28}$/, "$1")}`);
+export class Downloader {
+  readonly #settings: Promise<GitSetting[]>;
+  readonly #onProgress: ((message: string) => void) | undefined;
+  // Kept between calls, as an import is read before the other sources that its repository may serve are known.
+  readonly #repositories = new Map<string, Repository>();
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(rootDir: string, onProgress?: (message: string) => void) {
+    this.#settings = projectSettings(rootDir);
+    this.#onProgress = onProgress;
+  }
+
+  /** One call at a time. */
+  async download<T extends Wanted>(wanted: readonly T[]): Promise<Map<T, Download>> {
+    clearTimeout(this.#idle);
+    const results = new Map<T, Download>();
+    const byRepository = groupBy(wanted, ({ source }) => source.url);
+    await pLimit(REPOSITORIES_AT_ONCE).map(byRepository, async ([url, group]) => {
       try {
-        await Repository.using(url, settings, onFetch, (repository) => takeAll(repository, group, results));
+        await takeAll(await this.#open(url), group, results);
       } catch (failure) {
         if (!(failure instanceof GitFailure)) throw failure;
-        const problem = {
-          code: "fetch-failed",
-          message: `Could not fetch ${name}: ${failure.message}`,
-          help: `Check that "git ls-remote ${url}" works without a prompt. A private repository needs a credential helper, a key in ssh-agent or GITHUB_TOKEN.`,
-        };
-        for (const each of group) if (!results.has(each)) results.set(each, { problem });
+        for (const each of group) if (!results.has(each)) results.set(each, { problem: fetchFailed(url, failure) });
       }
-    },
-  );
-  return results;
+    });
+    this.#idle = setTimeout(() => this.#close(), KEPT_FOR_MS).unref();
+    return results;
+  }
+
+  async #open(url: string): Promise<Repository> {
+    const onFetch = (ref: string) =>
+      this.#onProgress?.(`Fetching ${repositoryName(url)} at ${ref.replace(/^([0-9a-f]{12})[0-9a-f]{28}$/, "$1")}`);
+    const repository = this.#repositories.get(url) ?? (await Repository.create(url, await this.#settings, onFetch));
+    this.#repositories.set(url, repository);
+    return repository;
+  }
+
+  #close(): void {
+    for (const repository of this.#repositories.values()) repository.remove();
+    this.#repositories.clear();
+  }
+}
+
+function fetchFailed(url: string, failure: GitFailure): Problem {
+  return {
+    code: "fetch-failed",
+    message: `Could not fetch ${repositoryName(url)}: ${failure.message}`,
+    help: `Check that "git ls-remote ${url}" works without a prompt. A private repository needs a credential helper, a key in ssh-agent or GITHUB_TOKEN.`,
+  };
 }
 
 async function takeAll(
@@ -132,7 +155,7 @@ function missingPath(commit: Commit, source: GitRequest, path: string): Problem 
   const [likely] = [namesakes(holders), namesakes(commit.paths)].flatMap((paths) =>
     paths.sort((a, b) => rank(a) - rank(b)),
   );
-  const what = source.isImport && commit.has(path) ? `${CONFIG_NAMES.join(" or ")} in "${path || "."}"` : `"${path}"`;
+  const what = source.isImport && commit.has(path) ? `${CONFIG_NAMES[0]} in "${path || "."}"` : `"${path}"`;
   return {
     code: "missing-source",
     message: `${repositoryName(source.url)} has no ${what}`,

@@ -1,5 +1,6 @@
 // A throwaway bare repository. Nothing is checked out, so no filter, hook or link of a source touches the disk.
-import { mkdtemp, rm } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { GitFailure, type GitOptions, type GitSetting, runGit } from "./run.ts";
@@ -18,6 +19,12 @@ const OUR_SETTINGS: GitSetting[] = [
 ];
 const NO_SUCH_REF = /couldn't find remote ref|not our ref|unadvertised object|no such remote ref/;
 const NOT_ALLOWED = /could not read (?:Username|Password)|Authentication failed|not found|error: 40[13]/;
+
+const onDisk = new Set<Repository>();
+
+function removeAll(): void {
+  for (const repository of onDisk) repository.remove();
+}
 
 /** The settings of the project's own checkout that decide how a repository is reached. */
 export async function projectSettings(rootDir: string): Promise<GitSetting[]> {
@@ -55,21 +62,25 @@ export class Repository {
     this.#onFetch = onFetch;
   }
 
-  static async using<T>(
-    url: string,
-    settings: readonly GitSetting[],
-    onFetch: (ref: string) => void,
-    work: (repository: Repository) => Promise<T>,
-  ): Promise<T> {
+  static async create(url: string, settings: readonly GitSetting[], onFetch: (ref: string) => void): Promise<Repository> {
     const folder = await mkdtemp(join(tmpdir(), "skillkiln-git-")).catch((error: NodeJS.ErrnoException) => {
       throw new GitFailure(`no temporary folder could be made (${error.code})`);
     });
+    const repository = new Repository(url, folder, settings, onFetch);
+    if (onDisk.size === 0) process.once("exit", removeAll);
+    onDisk.add(repository);
+    await repository.#git(["init", "--quiet", "--bare", "--template="]);
+    return repository;
+  }
+
+  /** The end of the process does this too. */
+  remove(): void {
+    onDisk.delete(this);
+    if (onDisk.size === 0) process.off("exit", removeAll);
     try {
-      const repository = new Repository(url, folder, settings, onFetch);
-      await repository.#git(["init", "--quiet", "--bare", "--template="]);
-      return await work(repository);
-    } finally {
-      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+      rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // It is in the temporary folder, which the system clears.
     }
   }
 

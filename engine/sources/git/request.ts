@@ -14,9 +14,13 @@ export function requestFor({ source }: GitAddress, isImport: boolean): string {
   return isImport ? IMPORT + source : source;
 }
 
+export function sourceOf(request: string): string {
+  return request.startsWith(IMPORT) ? request.slice(IMPORT.length) : request;
+}
+
 export function parseRequest(request: string): GitRequest {
   const isImport = request.startsWith(IMPORT);
-  const address = parseGitSource(isImport ? request.slice(IMPORT.length) : request);
+  const address = parseGitSource(sourceOf(request));
   if ("problem" in address) throw new Error("A git request must come from gitRequestOf or resolveSource");
   return { ...address, request, isImport };
 }
