@@ -17,7 +17,13 @@ async function stats(): Promise<Outcome> {
     ["Size", `${sizeOf(found.bytes)} of ${sizeOf(found.maxBytes)}`],
     ["Files", `${found.files}, with snapshots of ${counted(found.snapshots, "checkout")}`],
   ];
-  return { ok: true, diagnostics: [], notice: problem, json: { cache: { ...found, problem } }, text: printable(columns(rows, "")) };
+  return {
+    ok: true,
+    diagnostics: [],
+    notice: problem,
+    json: { cache: { ...found, problem } },
+    text: printable(columns(rows, "")),
+  };
 }
 
 async function prune(): Promise<Outcome> {

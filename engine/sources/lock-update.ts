@@ -53,14 +53,20 @@ export function nextLockfile(before: Lock, uses: ReadonlyMap<string, Use>, optio
     const configs = usersOf(request, old?.configs ?? [], use !== undefined);
     if (configs.length > 0) lock.set(request, { ...pin, configs });
     if (pin.commit !== old?.commit || pin.digest !== old.digest) {
-      moved.push({ request, ...(old && { from: old.commit }), to: pin.commit, ...(use?.files && { files: use.files }) });
+      moved.push({
+        request,
+        ...(old && { from: old.commit }),
+        to: pin.commit,
+        ...(use?.files && { files: use.files }),
+      });
     }
     if (frozen && old && old.configs.includes(configName) !== configs.includes(configName)) {
       const message = use ? `This pin is not recorded for ${configName}` : `${configName} no longer uses this source`;
       drift.push(error(positionOfPin(lockText ?? "", request), { code: "lock-drift", message, help: RELOCK }));
     }
   }
-  if (frozen || formatLock(lock) === formatLock(before)) return { text: lockText, changed: false, findings: drift, moved };
+  if (frozen || formatLock(lock) === formatLock(before))
+    return { text: lockText, changed: false, findings: drift, moved };
   return { text: lock.size > 0 ? formatLock(lock) : undefined, changed: true, findings: [], moved };
 }
 

@@ -62,7 +62,11 @@ export class Repository {
     this.#onFetch = onFetch;
   }
 
-  static async create(url: string, settings: readonly GitSetting[], onFetch: (ref: string) => void): Promise<Repository> {
+  static async create(
+    url: string,
+    settings: readonly GitSetting[],
+    onFetch: (ref: string) => void,
+  ): Promise<Repository> {
     const folder = await mkdtemp(join(tmpdir(), "skillkiln-git-")).catch((error: NodeJS.ErrnoException) => {
       throw new GitFailure(`no temporary folder could be made (${error.code})`);
     });
