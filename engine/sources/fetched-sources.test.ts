@@ -212,7 +212,7 @@ describe("the lockfile", () => {
   });
 
   test("holds the pins: with no request when warm, and one when cold", async () => {
-    const saved = `\uFEFF${lockText.replaceAll("\n", "\r\n")}`;
+    const saved = `\uFEFF${lockText.replaceAll("\n", "\r\n").replaceAll("  ", "\t")}`;
     expect(await build([A, B], { lockText: saved, offline: true, frozen: true })).toMatchObject({
       bodies: ["a1", "b1"],
       findings: [],
@@ -249,7 +249,7 @@ describe("the lockfile", () => {
     expect(result).toMatchObject({
       bodies: ["a1", "lock-drift"],
       changed: false,
-      findings: [{ code: "lock-drift", at: { line: 12 } }],
+      findings: [{ code: "lock-drift", at: { path: ["sources", B] } }],
     });
     expect(host.takeConnections()).toBe(0);
   });
@@ -287,19 +287,19 @@ describe("the lockfile", () => {
   });
 
   test.each([
-    ["merge conflict", (text) => text.replace('  "sources"', '<<<<<<< ours\n  "sources"'), 3],
-    ["format version 2", (text) => text.replace('"version": 1', '"version": 2'), 2],
-    ["not valid JSON", (text) => text.slice(0, 30), 3],
-    ["not valid JSON", () => "", 1],
-    ["not valid JSON", () => "[".repeat(100_000), 1],
-    ['no valid "commit"', (text) => text.replace(first, "--upload-pack=program"), 5],
-    ["twice", (text) => text.replace(B, A), 12],
-  ])("damage is located and nothing is pinned anew: %s", async (what, damage, line) => {
+    ["merge conflict", (text) => text.replace('  "sources"', '<<<<<<< ours\n  "sources"'), { line: 3 }],
+    ["format version 2", (text) => text.replace('"version": 1', '"version": 2'), { path: ["version"] }],
+    ["cannot be parsed", (text) => text.slice(0, 30), { line: 3 }],
+    ["cannot be parsed", () => "[".repeat(100_000), { line: 1 }],
+    ['no valid "version"', () => "", { path: ["version"] }],
+    ['no valid "commit"', (text) => text.replace(first, "--upload-pack=program"), { path: ["sources", A, "commit"] }],
+    ["duplicate", (text) => text.replace(B, A), { line: 12 }],
+  ])("damage is located and nothing is pinned anew: %s", async (what, damage, at) => {
     const result = await build([A], { lockText: damage(lockText), update: true });
     const finding = {
       code: "invalid-lockfile",
       message: expect.stringContaining(what),
-      at: { file: "skillkiln.lock", line },
+      at: { file: "skillkiln.lock", ...at },
     };
     expect(result).toMatchObject({ bodies: ["invalid-lockfile"], changed: false, findings: [finding] });
     expect(host.takeConnections()).toBe(0);

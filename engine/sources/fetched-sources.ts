@@ -3,7 +3,7 @@
 import { digestOf } from "../../cache/digest.ts";
 import type { Store } from "../../cache/store.ts";
 import { LOCKFILE_NAME } from "../config/names.ts";
-import type { Finding, Position, Problem } from "../diagnostic.ts";
+import type { Finding, Problem } from "../diagnostic.ts";
 import type { FolderEntry, Resolved } from "../files/files.ts";
 import { readingsOf, repositoryName } from "./git/address.ts";
 import type { Downloader } from "./git/download.ts";
@@ -109,8 +109,8 @@ export class FetchedSources {
 
   #refusal({ source, pin }: Need): Problem | undefined {
     if (this.#damage) {
-      const { code, message, help, at } = this.#damage;
-      return { code, message: `This source's pin cannot be read: ${message} (line ${(at as Position).line})`, help };
+      const { code, message, help } = this.#damage;
+      return { code, message: `This source's pin cannot be read: ${message}`, help };
     }
     if (pin) return fits(source, pin) ? undefined : mismatch("names another commit or path than this source does");
     if (!this.#options.frozen) return undefined;

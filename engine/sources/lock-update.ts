@@ -6,7 +6,7 @@ import { error, type Finding } from "../diagnostic.ts";
 import { sourceOf } from "./git/request.ts";
 import type { Pin } from "./git/tree-cache.ts";
 import type { FileChange } from "./git/tree-changes.ts";
-import { formatLock, type Lock, type LockEntry, positionOfPin } from "./lockfile.ts";
+import { formatLock, type Lock, type LockEntry, originOfPin } from "./lockfile.ts";
 
 export interface MovedPin {
   readonly request: string;
@@ -62,7 +62,7 @@ export function nextLockfile(before: Lock, uses: ReadonlyMap<string, Use>, optio
     }
     if (frozen && old && old.configs.includes(configName) !== configs.includes(configName)) {
       const message = use ? `This pin is not recorded for ${configName}` : `${configName} no longer uses this source`;
-      drift.push(error(positionOfPin(lockText ?? "", request), { code: "lock-drift", message, help: RELOCK }));
+      drift.push(error(originOfPin(request), { code: "lock-drift", message, help: RELOCK }));
     }
   }
   if (frozen || formatLock(lock) === formatLock(before))

@@ -1,8 +1,9 @@
-import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import type { Digest } from "../../cache/digest.ts";
 import { LOCKFILE_NAME } from "../config/names.ts";
-import { error, type Finding, type Position } from "../diagnostic.ts";
+import { parseYaml } from "../config/parse-yaml.ts";
+import { error, type Finding, keyOf, type Origin } from "../diagnostic.ts";
 import type { Pin } from "./git/tree-cache.ts";
+import { entriesOf } from "./values.ts";
 
 export interface LockEntry extends Pin {
   /** The configs that use it. Several can share a folder, and so a lockfile. */
@@ -22,42 +23,36 @@ const FIELDS: Record<keyof LockEntry, (value: unknown) => boolean> = {
   configs: (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
 };
 
-export function parseLock(saved: string): { readonly lock: Lock } | { readonly damage: Finding } {
-  const text = saved.replace(/^\uFEFF/, "");
-  const damage = (offset: number, what: string, help = REPAIR) => ({
-    damage: error(positionAt(text, offset), { code: "invalid-lockfile", message: `${LOCKFILE_NAME} ${what}`, help }),
+export function parseLock(text: string): { readonly lock: Lock } | { readonly damage: Finding } {
+  const damage = (at: Finding["at"], what: string, help = REPAIR) => ({
+    damage: error(at, { code: "invalid-lockfile", message: `${LOCKFILE_NAME} ${what}`, help }),
   });
-  const conflict = text.search(/^(?:<{7}|={7}|>{7})/m);
+  const conflict = text.split("\n").findIndex((line) => /^(?:<{7}|={7}|>{7})/.test(line));
   if (conflict >= 0) {
-    return damage(
-      conflict,
-      "has a merge conflict",
-      "Keep one pin for each source, remove the markers and build again.",
-    );
+    const help = "Keep one pin for each source, remove the markers and build again.";
+    return damage({ file: LOCKFILE_NAME, line: conflict + 1, column: 1 }, "has a merge conflict", help);
   }
-  const errors: ParseError[] = [];
-  const root = parseJson(text, errors);
-  if (!root || errors[0]) return damage(errors[0]?.offset ?? 0, "is not valid JSON");
-  const version = findNodeAtLocation(root, ["version"]);
-  if (version?.type === "number" && version.value > VERSION) {
-    const what = `has format version ${version.value}, and this Skillkiln reads version ${VERSION}`;
-    return damage(version.offset, what, "Upgrade Skillkiln.");
+  // JSON is YAML. Unlike JSON.parse, this places every fault, and notices a key that a merge has left twice.
+  const { value, findings } = parseYaml(text, LOCKFILE_NAME);
+  if (findings[0])
+    return damage(findings[0].at, `cannot be parsed: ${findings[0].message.replace(/^Invalid YAML: /, "")}`);
+  const root = entriesOf(value);
+  const [version, sources] = [root.get("version"), root.get("sources")];
+  if (typeof version === "number" && version > VERSION) {
+    const what = `has format version ${version}, and this Skillkiln reads version ${VERSION}`;
+    return damage(originOf("version"), what, "Upgrade Skillkiln.");
   }
-  const sources = findNodeAtLocation(root, ["sources"]);
-  if (version?.value !== VERSION) return damage(version?.offset ?? 0, 'has no valid "version"');
-  if (sources?.type !== "object") return damage(sources?.offset ?? 0, 'has no valid "sources"');
+  if (version !== VERSION) return damage(originOf("version"), 'has no valid "version"');
+  if (typeof sources !== "object" || !sources || Array.isArray(sources))
+    return damage(originOf("sources"), 'has no valid "sources"');
 
   const lock = new Map<string, LockEntry>();
-  for (const property of sources.children ?? []) {
-    const [key, value] = property.children as [Node, Node];
-    if (lock.has(key.value)) return damage(key.offset, "pins this source twice", "Remove one of the two pins.");
-    for (const [name, isValid] of Object.entries(FIELDS)) {
-      const field = findNodeAtLocation(value, [name]);
-      if (!field || !isValid(getNodeValue(field)))
-        return damage((field ?? key).offset, `has a pin with no valid "${name}"`);
-    }
-    const entry = getNodeValue(value) as LockEntry;
-    lock.set(key.value, { ...entry, digest: entry.digest.slice(DIGEST_PREFIX.length) as Digest });
+  for (const [request, entry] of entriesOf(sources)) {
+    const fields = entriesOf(entry);
+    const [invalid] = Object.entries(FIELDS).find(([name, isValid]) => !isValid(fields.get(name))) ?? [];
+    if (invalid) return damage(originOf("sources", request, invalid), `has a pin with no valid "${invalid}"`);
+    const pin = entry as LockEntry;
+    lock.set(request, { ...pin, digest: pin.digest.slice(DIGEST_PREFIX.length) as Digest });
   }
   return { lock };
 }
@@ -72,21 +67,10 @@ export function formatLock(lock: Lock): string {
   return `${JSON.stringify({ version: VERSION, sources: Object.fromEntries(sources) }, null, 2)}\n`;
 }
 
-export function positionOfPin(text: string, request: string): Position {
-  return positionAt(text, Math.max(0, text.indexOf(JSON.stringify(request))));
+export function originOfPin(request: string): Origin {
+  return keyOf(originOf("sources", request));
 }
 
-function parseJson(text: string, errors: ParseError[]): Node | undefined {
-  try {
-    // A trailing comma is what a merge by hand tends to leave.
-    return parseTree(text, errors, { allowTrailingComma: true });
-  } catch {
-    // Nesting so deep that it exhausts the stack.
-    return undefined;
-  }
-}
-
-function positionAt(text: string, offset: number): Position {
-  const lines = text.slice(0, offset).split("\n");
-  return { file: LOCKFILE_NAME, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+function originOf(...path: string[]): Origin {
+  return { file: LOCKFILE_NAME, path };
 }

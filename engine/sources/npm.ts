@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { Files, Resolved } from "../files/files.ts";
 import { suggest } from "../spelling.ts";
 import { inside, leavesSource } from "./paths.ts";
+import { entriesOf } from "./values.ts";
 
 const SPECIFIER = /^((?:@\w[\w.~-]*\/)?\w[\w.~-]*)(@[^/]*)?(?:\/(.*))?$/;
 const PACKAGE_FOLDER = /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+(?=\/)/;
@@ -72,10 +73,6 @@ function targetOf(target: unknown): string | undefined {
   if (typeof target === "string" || target === undefined) return target;
   const conditions = entriesOf(target);
   return targetOf(conditions.get("default") ?? conditions.get("import") ?? conditions.get("require"));
-}
-
-function entriesOf(value: unknown): Map<string, unknown> {
-  return new Map(typeof value === "object" && value !== null ? Object.entries(value) : []);
 }
 
 function parseJson(text: string | undefined): unknown {

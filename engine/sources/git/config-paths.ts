@@ -1,4 +1,5 @@
 import { parseYaml } from "../../config/parse-yaml.ts";
+import { entriesOf } from "../values.ts";
 
 /**
  * The paths that a config names, so that an import takes those and not its whole repository.
@@ -19,11 +20,11 @@ function subFlowsIn(value: unknown): unknown[] {
 }
 
 function member(value: unknown, key: string): unknown {
-  return typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined;
+  return entriesOf(value).get(key);
 }
 
 function valuesOf(value: unknown): unknown[] {
-  return typeof value === "object" && value !== null ? Object.values(value) : [];
+  return [...entriesOf(value).values()];
 }
 
 function isText(value: unknown): value is string {
