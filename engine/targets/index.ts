@@ -16,8 +16,8 @@ import type { DefinedTarget } from "./kit/define-target.ts";
 
 export { type DefinedTarget, defineTarget, type TargetSpec } from "./kit/define-target.ts";
 export type { Format } from "./kit/format.ts";
-export { LOSABLE } from "./kit/losses.ts";
 export { overlapFindings } from "./overlap.ts";
+export { targetKeyFindings } from "./target-keys.ts";
 
 export const builtInTargets: readonly DefinedTarget[] = [
   skill,

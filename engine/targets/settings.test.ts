@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { builtInTargets, defineTarget, overlapFindings } from "./index.ts";
+import { builtInTargets, defineTarget, overlapFindings, targetKeyFindings } from "./index.ts";
 import { promptOf } from "./kit/documents.ts";
 import { standIn, standInContext } from "./stand-in.ts";
 import { emitWith, targetNamed, textOf } from "./testing/emit.ts";
@@ -12,6 +12,7 @@ test.each([
   ["skill", { tools: ["Read"], model: "opus" }, { tools: undefined }, ["warning tools", "warning model"]],
   ["claude-code", { access: "read-only" }, { tools: READERS }, []],
   ["claude-code", { access: "read-only", tools: ["Read", "Bash"] }, { tools: ["Read"] }, ["warning tools"]],
+  ["claude-code", { access: "read-only", memory: true }, { memory: undefined }, ["warning memory"]],
   ["claude-code", { tools: [] }, { tools: [] }, []],
   ["claude-code", { permissionMode: "plan" }, { permissionMode: "plan", tools: undefined }, []],
   ["claude-code", { memory: true, isolation: "none" }, { memory: "project", isolation: undefined }, []],
@@ -47,6 +48,7 @@ test.each([
   ["gemini", { mcpServers: { docs } }, { mcp_servers: { docs: { command: "npx", args: ["docs"] } } }, []],
   ["gemini", { overrides: { gemini: { mcpServers: {} } } }, {}, ["error mcpServers"]],
   ["opencode", { model: "claude-opus-5", maxTurns: 4 }, { model: "anthropic/claude-opus-5", steps: 4 }, []],
+  ["opencode", { tools: ["mcp__*"] }, { permission: expect.objectContaining({ external_directory: "ask" }) }, []],
   ["opencode", { color: "teal" }, { color: undefined }, ["warning color"]],
   ["opencode", { disallowedTools: ["Bash", "mcp__gh"] }, { permission: { bash: "deny", "gh_*": "deny" } }, []],
   ["opencode", { tools: ["Bash(git diff:*)"] }, { permission: { "*": "deny", bash: { "git diff *": "allow" } } }, []],
@@ -207,6 +209,19 @@ test("Gemini's placeholders are reported", () => {
   const codes = (text) => emitWith("gemini", {}, { prompt: () => promptOf(text) }).findings.map(({ code }) => code);
   expect(codes("cd ${HOME}")).toEqual(["gemini-placeholder"]);
   expect(codes("cd $HOME ${HOME:-} ${query}")).toEqual([]);
+});
+
+test("a name that Junie refuses is reported", () => {
+  expect(emitWith("junie", {}, { name: "404" }).findings).toMatchObject([{ code: "invalid-name" }]);
+});
+
+test("a misspelled target or loss warns, since it would do nothing", () => {
+  const settings = { overrides: { codx: {}, notes: {} }, acceptLoss: { codex: ["access", "tool"], cursr: [] } };
+  expect(targetKeyFindings(settings, { file: "a", path: [] }, ["codex", "cursor", "notes"])).toMatchObject([
+    { at: { path: ["overrides", "codx"] }, help: 'Did you mean "codex"?' },
+    { at: { path: ["acceptLoss", "cursr"] }, help: 'Did you mean "cursor"?' },
+    { at: { path: ["acceptLoss", "codex", 1] }, help: 'Did you mean "tools"?' },
+  ]);
 });
 
 test("a target of the user's own reports what it does not keep", () => {

@@ -1,10 +1,10 @@
 import type { Delegation } from "../../plan/delegation.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import type { Format } from "../kit/format.ts";
-import type { Losses } from "../kit/losses.ts";
+import { LOSABLE, type Losses } from "../kit/losses.ts";
 import { modelFor } from "../kit/models.ts";
 import { guardedSkill } from "../kit/skills.ts";
-import { restrictedBy, toolPolicy } from "../kit/tool-policy.ts";
+import { readOnlyBy, restrictedBy, toolPolicy } from "../kit/tool-policy.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { TargetAgent } from "../target.ts";
 
@@ -21,6 +21,9 @@ function overFrontmatter({ name, description, settings }: TargetAgent, named: Fi
 export function claudeFields(agent: TargetAgent, losses: Losses, hasPlanMode = true): Fields {
   const { settings } = agent;
   const { allow, deny } = toolPolicy(agent, losses, hasPlanMode);
+  const forgets = settings.memory && readOnlyBy(agent, hasPlanMode);
+  if (forgets) losses.lose("memory", "it would give this read-only agent the Write and Edit tools");
+  const memory = forgets ? undefined : settings.memory;
   const named = {
     tools: allow,
     disallowedTools: deny.length > 0 ? deny : undefined,
@@ -29,7 +32,7 @@ export function claudeFields(agent: TargetAgent, losses: Losses, hasPlanMode = t
     effort: settings.effort,
     maxTurns: settings.maxTurns,
     isolation: settings.isolation === "worktree" ? "worktree" : undefined,
-    memory: settings.memory === true ? "project" : settings.memory || undefined,
+    memory: memory === true ? "project" : memory || undefined,
     background: settings.background,
     color: settings.color,
     skills: settings.skills,
@@ -43,24 +46,7 @@ export function claudeFields(agent: TargetAgent, losses: Losses, hasPlanMode = t
 
 export const claudeAgent = {
   path: (name) => `agents/${name}.md`,
-  keeps: [
-    "tools",
-    "disallowedTools",
-    "access",
-    "permissionMode",
-    "model",
-    "effort",
-    "maxTurns",
-    "isolation",
-    "memory",
-    "background",
-    "color",
-    "skills",
-    "hooks",
-    "mcpServers",
-    "frontmatter",
-    "delegation",
-  ],
+  keeps: LOSABLE.filter((setting) => !guardedSkill.keeps.some((ofSkills) => ofSkills === setting)),
   carriers: {
     ...restrictedBy("tools"),
     disallowedTools: "disallowedTools",

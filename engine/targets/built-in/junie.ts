@@ -1,9 +1,11 @@
+import { type Finding, keyOf, warning } from "../../diagnostic.ts";
 import { command } from "../kit/commands.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { FULL_IDS, modelFor } from "../kit/models.ts";
 import { standardSkill } from "../kit/skills.ts";
 import { restrictedBy } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
+import type { TargetAgent } from "../target.ts";
 
 const GROUPS = ["Read", "Glob", "Grep", "Edit", "Write", "Bash", "WebSearch", "AskUserQuestion"];
 
@@ -12,6 +14,11 @@ const tools: Vocabulary = {
   unnamed: ["WebFetch"],
   denies: true,
 };
+
+function nameFaults({ name, at }: TargetAgent): Finding[] {
+  const message = `Junie will not load "${name}": an agent's name must start with a letter`;
+  return /^[a-z]/.test(name) ? [] : [warning(keyOf(at), { code: "invalid-name", message, help: "Rename it." })];
+}
 
 export const junie = defineTarget({
   name: "junie",
@@ -26,6 +33,7 @@ export const junie = defineTarget({
       model: "model",
       mcpServers: "mcpServers",
     },
+    check: nameFaults,
     fields(agent, losses) {
       const { effort, maxTurns, skills } = agent.settings;
       const { allow, deny } = nativeTools(agent, losses, tools);

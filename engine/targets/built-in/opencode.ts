@@ -47,6 +47,8 @@ function permission(agent: TargetAgent, losses: Losses) {
   const { allow, deny, scoped } = nativeTools(agent, losses, opencodeTools);
   const rules = new Map<string, string | Record<string, string>>(allow && [["*", "deny"]]);
   for (const name of allow ?? []) rules.set(name, name === "read" ? READ : "allow");
+  // The pattern for every MCP tool matches these two guards as well.
+  if (allow?.includes("*_*")) rules.set("external_directory", "ask").set("doom_loop", "ask");
   for (const { tool, scope, allowed } of scoped) {
     const name = tool === "Bash" ? "bash" : "task";
     const patterns = tool === "Bash" ? [scope.replace(/:\*$/, " *")] : scope.split(",").map((one) => one.trim());

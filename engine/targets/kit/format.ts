@@ -66,7 +66,11 @@ export function translate(target: TargetIdentity, format: Format, agent: TargetA
     const restriction = isRestriction(setting, agent);
     const key = overrideOf(setting);
     if (!format.keeps?.includes(setting) && !(setting === "permissionMode" && restriction && format.planIsReadOnly)) {
-      losses.lose(setting, format.lacks ?? "its agents have no such setting");
+      const ofSkills = setting === "license" || setting === "allowed-tools";
+      losses.lose(
+        setting,
+        ofSkills ? "its file has no place for that" : (format.lacks ?? "its agents have no such setting"),
+      );
     } else if (restriction && key !== undefined && !isDeepStrictEqual(overrides[key], translated[key])) {
       losses.lose(setting, `the override of "${key}" replaces what enforced it`);
     }
