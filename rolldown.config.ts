@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { buildInfo, precompiledValidators } from "./scripts/plugins.ts";
+import { templates } from "./scripts/templates.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
@@ -12,7 +13,7 @@ rmSync("dist", { recursive: true, force: true });
 const shared = {
   platform: "node",
   external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
-  transform: { define: buildInfo() },
+  transform: { define: { ...buildInfo(), ...templates() } },
   treeshake: { moduleSideEffects: false },
 } satisfies RolldownOptions;
 

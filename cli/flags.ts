@@ -15,6 +15,11 @@ export const FLAGS = {
   offline: { type: "boolean", help: "Make no request" },
   "no-cache": { type: "boolean", help: "Read and write no cache" },
   signal: { type: "string", multiple: true, value: "word", help: "A signal to match against triggers (repeatable)" },
+  template: {
+    type: "string",
+    value: "name",
+    help: "dev-team (the default), content-pipeline, code-review-bot, review-panel or delivery",
+  },
   json: { type: "boolean", help: "Print one JSON object" },
   help: { type: "boolean", short: "h", help: "Show this help" },
   version: { type: "boolean", short: "v", help: "Show the version" },

@@ -8,6 +8,8 @@ export type { AgentSettings } from "./config/model.ts";
 export { CONFIG_NAMES } from "./config/names.ts";
 export type { Diagnostic, Severity } from "./diagnostic.ts";
 export type { Draft } from "./files/draft-reader.ts";
+export type { InitOptions, InitResult } from "./init/init.ts";
+export { init } from "./init/lazy.ts";
 export { type CustomTarget, configIn, type TeamOptions } from "./options.ts";
 export type { Drift } from "./output/drift.ts";
 export type { FlowView, RunPlan } from "./plan/index.ts";

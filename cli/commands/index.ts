@@ -57,6 +57,12 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     flags: OUTPUT_FLAGS,
     load: async () => (await import("./why.ts")).why,
   },
+  init: {
+    summary: "Start a team from a template",
+    operands: "[dir]",
+    flags: ["template"],
+    load: async () => (await import("./init.ts")).init,
+  },
   adopt: {
     summary: "Turn existing agents, or a skillfold 2 or Agent Smith project, into a config",
     flags: ["config"],

@@ -1,0 +1,106 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import schema from "../config/schema.json" with { type: "json" };
+import { type Diagnostic, startOf } from "../diagnostic.ts";
+import { reasonOf } from "../files/system-error.ts";
+import type { Result } from "../results.ts";
+import { suggest } from "../spelling.ts";
+import { IGNORE_FILE, obstaclesIn } from "./obstacles.ts";
+
+type NewFile = readonly [path: string, text: string];
+
+declare const SKILLKILN_TEMPLATES: readonly (readonly [name: string, files: readonly NewFile[]])[];
+
+export interface InitOptions {
+  /** It is made if need be. The default is the working directory. */
+  readonly folder?: string;
+  /** The default is `dev-team`. */
+  readonly template?: string;
+}
+
+/** Paths are relative to the folder. */
+export interface InitResult extends Result {
+  readonly template: string;
+  readonly written: readonly string[];
+}
+
+const OVERRIDES = "*.local.yaml";
+const INSTALLED_SCHEMA = "node_modules/skillkiln/dist/schema.json";
+const SCHEMA_COPY = "skillkiln.schema.json";
+
+export function init({ folder = ".", template = "dev-team" }: InitOptions): InitResult {
+  const failed = (diagnostics: readonly Diagnostic[]) => ({ ok: false, diagnostics, template, written: [] });
+  const templates = new Map(SKILLKILN_TEMPLATES);
+  const sources = templates.get(template);
+  if (!sources) {
+    const help = suggest(template, templates.keys()) ?? "";
+    return failed([errorAt("", "unknown-template", `Unknown template "${template}"`, help)]);
+  }
+
+  const root = resolve(folder);
+  const files = withSchema(sources, root);
+  const paths = files.map(([path]) => path);
+  try {
+    const obstacles = obstaclesIn(root, paths).map(({ path, message }) =>
+      errorAt(
+        path,
+        "in-the-way",
+        message,
+        "Nothing was written. Move it, or name a new folder: skillkiln init my-team",
+      ),
+    );
+    if (obstacles.length > 0) return failed(obstacles);
+    const ignoreLines = missingIgnoreLines(root);
+    writeAllOrNone(root, files, ignoreLines);
+    return { ok: true, diagnostics: [], template, written: [...paths, ...(ignoreLines ? [IGNORE_FILE] : [])].sort() };
+  } catch (thrown) {
+    const message = `The team cannot be written: ${reasonOf(thrown)}`;
+    return failed([errorAt("", "write-failed", message, "Check the folder's path and permissions.")]);
+  }
+}
+
+function errorAt(file: string, code: string, message: string, help: string): Diagnostic {
+  return { code, severity: "error", message, help, ...startOf(file) };
+}
+
+/** Points editors at the installed schema, which follows upgrades. Without one, the team gets a copy. */
+function withSchema(sources: readonly NewFile[], root: string): NewFile[] {
+  const installed = installedSchemaAbove(root);
+  const pointer = installed ? relative(root, installed).replaceAll(sep, "/") : SCHEMA_COPY;
+  const files = sources.map(
+    ([path, text]): NewFile => [path, text.replace(/(?<=^# yaml-language-server: \$schema=).*/, pointer)],
+  );
+  return installed ? files : [...files, [SCHEMA_COPY, `${JSON.stringify(schema, null, 2)}\n`]];
+}
+
+function installedSchemaAbove(folder: string): string | undefined {
+  const path = join(folder, INSTALLED_SCHEMA);
+  if (existsSync(path)) return path;
+  return dirname(folder) === folder ? undefined : installedSchemaAbove(dirname(folder));
+}
+
+/** Most projects have a .gitignore already, so that one file is added to, in its own line endings. */
+function missingIgnoreLines(root: string): string {
+  const path = join(root, IGNORE_FILE);
+  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
+  if (text.split("\n").some((line) => line.trim() === OVERRIDES)) return "";
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  return `${text === "" || text.endsWith("\n") ? "" : newline}${OVERRIDES}${newline}`;
+}
+
+function writeAllOrNone(root: string, files: readonly NewFile[], ignoreLines: string): void {
+  const made: string[] = [];
+  try {
+    for (const [path, text] of files) {
+      const file = join(root, path);
+      const firstNewFolder = mkdirSync(dirname(file), { recursive: true });
+      if (firstNewFolder) made.push(firstNewFolder);
+      writeFileSync(file, text, { flag: "wx" });
+      made.push(file);
+    }
+    if (ignoreLines) appendFileSync(join(root, IGNORE_FILE), ignoreLines);
+  } catch (thrown) {
+    for (const path of made) rmSync(path, { recursive: true, force: true });
+    throw thrown;
+  }
+}
