@@ -20,7 +20,14 @@ const shared = {
 export default defineConfig([
   {
     ...shared,
-    input: { index: "engine/index.ts", remark: "engine/markdown/remark.ts" },
+    input: {
+      index: "engine/index.ts",
+      remark: "engine/markdown/remark.ts",
+      nx: "plugin-nx/index.ts",
+      "nx-executors": "plugin-nx/executors/index.ts",
+      "nx-generators": "plugin-nx/generators/index.ts",
+      "nx-fingerprint": "plugin-nx/fingerprint.ts",
+    },
     plugins: [
       precompiledValidators(),
       {

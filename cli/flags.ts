@@ -20,6 +20,8 @@ export const FLAGS = {
     value: "name",
     help: "dev-team (the default), content-pipeline, code-review-bot, review-panel or delivery",
   },
+  base: { type: "string", value: "ref", help: "The branch or commit to compare with" },
+  markdown: { type: "boolean", help: "Print Markdown, for a pull request" },
   json: { type: "boolean", help: "Print one JSON object" },
   help: { type: "boolean", short: "h", help: "Show this help" },
   version: { type: "boolean", short: "v", help: "Show the version" },

@@ -13,6 +13,7 @@ export class Team {
   readonly configName: string;
   readonly #checkout: Checkout;
   readonly #cwd: string;
+  readonly #options: TeamOptions;
   #session: Session | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #isSaved = true;
@@ -22,6 +23,7 @@ export class Team {
     this.root = resolved.root;
     this.configName = resolved.configName;
     this.#cwd = resolved.cwd;
+    this.#options = options;
     this.#checkout = new Checkout(resolved);
   }
 
@@ -68,6 +70,11 @@ export class Team {
   /** What an output is made from and why it was last built, or which outputs a source goes into. */
   async why(file: string) {
     return this.#ask((await import("./queries/why.ts")).why(this.#fromRoot(file)));
+  }
+
+  /** The agents and files that differ from a git base, and why. Without `config`, of every team under `cwd`. */
+  async affected(base: string) {
+    return (await import("./affected/index.ts")).affected(base, this.#options);
   }
 
   /** The flow as a Mermaid diagram, also when it has faults. */

@@ -80,6 +80,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     flags: [],
     load: async () => (await import("./cache.ts")).cache,
   },
+  affected: {
+    summary: "Show the agents and files that a git change touches, and why",
+    flags: [...OUTPUT_FLAGS, "base", "markdown"],
+    load: async () => (await import("./affected.ts")).affected,
+  },
   plugin: {
     summary: "Package the team as a Claude Code plugin",
     flags: [...TEAM_FLAGS, "out-dir", "check", "force"],

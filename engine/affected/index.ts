@@ -1,0 +1,155 @@
+import { basename, dirname, join, posix, resolve } from "node:path";
+import { CONFIG_NAMES } from "../config/names.ts";
+import type { Diagnostic, Problem } from "../diagnostic.ts";
+import { relativeTo } from "../files/disk-reader.ts";
+import { isFetched } from "../files/files.ts";
+import { statOf } from "../files/stamps.ts";
+import { type TeamInputs, teamInputs } from "../inputs/index.ts";
+import { ancestorsOf } from "../inputs/ancestors.ts";
+import { resolveOptions, type TeamOptions } from "../options.ts";
+import type { Answer } from "../results.ts";
+import { type AffectedAgent, type AffectedFile, type Change, compareVersions, compileVersion } from "./compare.ts";
+import { type Earlier, GitChange } from "./git-change.ts";
+
+/** Paths are relative to the root config if one was named, else to `cwd`. */
+export interface Affected {
+  readonly base: string;
+  readonly commit: string;
+  /** Those with a changed source or compiled file. */
+  readonly teams: readonly AffectedTeam[];
+}
+
+export interface AffectedTeam {
+  readonly name: string;
+  readonly config: string;
+  /** `broken`: it does not compile now. `repaired`: it did not load at the base, so all of it counts as added. */
+  readonly change: Change | "broken" | "repaired";
+  /** Its changed sources, also those that alter no output. */
+  readonly sources: readonly string[];
+  readonly agents: readonly AffectedAgent[];
+  readonly files: readonly AffectedFile[];
+  /** Compiled files and ownership records that changed, though no source accounts for it. */
+  readonly edited: readonly string[];
+}
+
+/** Compiles each touched team as it is, and as it was where HEAD branched off from `base`. */
+export async function affected(base: string, options: TeamOptions): Promise<Answer<Affected>> {
+  const { root, configName } = resolveOptions(options);
+  const failure = ({ help = "", ...problem }: Problem): Answer<Affected> => ({
+    ok: false,
+    diagnostics: [{ ...problem, help, severity: "error", file: ".", line: 1, column: 1 }],
+    value: undefined,
+  });
+  const change = GitChange.since(base, statOf(root) ? root : resolve(options.cwd ?? "."));
+  if (!(change instanceof GitChange)) return failure(change);
+  const configs = options.config === undefined ? configsUnder(root, change) : [join(root, configName)];
+  if (configs.length === 0) {
+    const help = "Name one with --config, or run this in a folder that holds your teams.";
+    return failure({ code: "missing-config", message: `There is no ${CONFIG_NAMES[0]} in or under this folder`, help });
+  }
+
+  const pool = options.pool ?? new Map();
+  const teams: AffectedTeam[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const config of configs) {
+    const shown = (path: string) => (isFetched(path) ? path : relativeTo(root, resolve(dirname(config), path)));
+    const found = await examine({ ...options, config, pool }, change);
+    if (!found) continue;
+    diagnostics.push(...found.diagnostics.map((each) => ({ ...each, file: shown(each.file) })));
+    teams.push(withPaths(found.team, shown));
+  }
+  return { ok: diagnostics.length === 0, diagnostics, value: { base, commit: change.commit, teams } };
+}
+
+/** One for each folder that has or had a config: the one that a build there would choose. */
+function configsUnder(root: string, change: GitChange): string[] {
+  const rank = (file: string) =>
+    (CONFIG_NAMES as readonly string[]).indexOf(basename(file).toLowerCase()) +
+    (statOf(file) ? 0 : CONFIG_NAMES.length);
+  const files = change
+    .filesNamed(CONFIG_NAMES)
+    .map((path) => join(change.top, path))
+    .filter((file) => !relativeTo(root, file).startsWith("../"));
+  return [...new Map(files.sort((a, b) => rank(b) - rank(a)).map((file) => [dirname(file), file])).values()].sort();
+}
+
+/** Undefined if the change leaves the team alone. Paths are relative to its config. */
+async function examine(options: TeamOptions & { config: string }, change: GitChange) {
+  const inputs = await teamInputs(options);
+  const config = basename(options.config);
+  const files = asTheTeamSees(change, inputs);
+  const [read, folders] = [new Set(inputs.files), new Set(inputs.folders)];
+  const changed = [...files.keys()].sort();
+  const sources = changed.filter((path) => read.has(path) || ancestorsOf(path).some((folder) => folders.has(folder)));
+  const touchedOutputs = [...inputs.outputs, ...inputs.records].filter((path) => files.has(path));
+  const isRemoved = !statOf(options.config) && Boolean(files.get(config));
+  const isMissing = !statOf(options.config) && !isRemoved;
+  // A team that cannot be fetched cannot be cleared.
+  if (sources.length + touchedOutputs.length === 0 && inputs.state === "exact" && !isMissing) return undefined;
+
+  const realOf = (path: string) => {
+    const [alias = "", real = ""] = inputs.aliases.findLast(([each]) => isWithin(path, each)) ?? [];
+    return real + path.slice(alias.length);
+  };
+  const real = (paths: readonly string[]) => [...new Set(paths.map(realOf))].sort();
+  const name = inputs.name ?? basename(inputs.root);
+  const team = { name, config, sources: real(sources), agents: [], files: [], edited: [] };
+  const now = isRemoved ? undefined : await compileVersion(options, changed);
+  if (now && !now.ok) {
+    const faults = now.diagnostics.filter(({ severity }) => severity === "error" || options.strict);
+    return { team: { ...team, change: "broken" as const }, diagnostics: faults };
+  }
+
+  const earlierConfig = configAtBase(options.config, files);
+  const before =
+    earlierConfig === undefined
+      ? undefined
+      : (await compileVersion({ ...options, config: earlierConfig, frozen: false, draft: { files } }, changed)).value;
+  const { agents, files: differing } = compareVersions(before, now?.value, sources);
+  const explained = new Set(differing.map(({ path }) => path));
+  const isExplained = (path: string) => explained.has(path) || (sources.length > 0 && inputs.records.includes(path));
+  return {
+    diagnostics: [],
+    team: {
+      ...team,
+      name: now?.value?.name ?? before?.name ?? name,
+      change: isRemoved ? "removed" : earlierConfig === undefined ? "added" : before ? "changed" : "repaired",
+      agents: agents.map((agent) => ({ ...agent, because: real(agent.because) })),
+      files: differing.map((file) => ({ ...file, because: real(file.because) })),
+      edited: touchedOutputs.filter((path) => !isExplained(path)),
+    } satisfies AffectedTeam,
+  };
+}
+
+/** The config may have been renamed, as from skillfold.yaml. */
+function configAtBase(config: string, files: ReadonlyMap<string, Earlier>): string | undefined {
+  if (files.get(basename(config)) !== null) return config;
+  const earlier = CONFIG_NAMES.map((name) => join(dirname(config), name));
+  return earlier.find((file) => (files.has(basename(file)) ? files.get(basename(file)) : statOf(file)));
+}
+
+/** Each changed file by its path from the config, and by every path through a link that the team reads it by. */
+function asTheTeamSees({ top, earlier }: GitChange, { root, aliases }: TeamInputs): Map<string, Earlier> {
+  const files = new Map([...earlier].map(([path, content]) => [relativeTo(root, join(top, path)), content]));
+  const linked = new Map<string, Earlier>();
+  for (const [alias, real] of aliases) {
+    for (const [path, content] of files)
+      if (isWithin(path, real)) linked.set(posix.join(alias, path.slice(real.length)), content);
+  }
+  return new Map([...linked, ...files]);
+}
+
+function isWithin(path: string, place: string): boolean {
+  return path === place || path.startsWith(`${place}/`);
+}
+
+function withPaths(team: AffectedTeam, shown: (path: string) => string): AffectedTeam {
+  return {
+    ...team,
+    config: shown(team.config),
+    sources: team.sources.map(shown),
+    agents: team.agents.map((agent) => ({ ...agent, because: agent.because.map(shown) })),
+    files: team.files.map((file) => ({ ...file, path: shown(file.path), because: file.because.map(shown) })),
+    edited: team.edited.map(shown),
+  };
+}

@@ -1,0 +1,54 @@
+import { realpathSync } from "node:fs";
+import { posix } from "node:path";
+import type { CreateNodes, CreateNodesResult } from "@nx/devkit";
+import { CONFIG_NAMES, teamInputs } from "../engine/index.ts";
+import { type PluginOptions, sharedIn, TARGET_NAMES, type TaskOptions, teamOptionsOf } from "./options.ts";
+import { targetsOf } from "./targets.ts";
+import { MANIFEST_NAMES, nameProjects, readManifests } from "./workspace.ts";
+
+const inAnyCase = (name: string) => name.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+
+/** Makes a project of each folder that has a config. It never fetches, and no config can make it throw. */
+export const createNodes: CreateNodes<PluginOptions> = [
+  `**/{${[...CONFIG_NAMES.map(inAnyCase), ...MANIFEST_NAMES].join(",")}}`,
+  async (files, pluginOptions, context) => {
+    const configs = configsAmong(files);
+    if (configs.size === 0) return [];
+    const workspaceRoot = realpathSync.native(context.workspaceRoot);
+    const names = { ...TARGET_NAMES, ...pluginOptions };
+    const manifests = readManifests(files, workspaceRoot);
+    const pool = new Map();
+    const teams = [];
+    for (const [folder, config] of configs) {
+      // `check` and `watch` must look where `compile` writes.
+      const own = manifests.get(folder)?.targets?.[names.compileTargetName]?.options;
+      const options = interpolated({ config, ...sharedIn(pluginOptions), ...sharedIn(own) }, folder);
+      const ask = async () => teamInputs({ ...teamOptionsOf(options, workspaceRoot), offline: true, pool });
+      const inputs = await ask().catch(() => undefined);
+      teams.push({ folder, options, inputs, name: inputs?.name });
+    }
+
+    const projects = nameProjects(teams, manifests);
+    return teams.map(({ folder, options, inputs }): [string, CreateNodesResult] => {
+      const name = projects.get(folder) as string;
+      const { targets, sources } = targetsOf({ project: name, options, inputs }, names, workspaceRoot);
+      const metadata = { technologies: ["skillkiln"], skillkiln: { config: options.config, sources } };
+      return [options.config, { projects: { [folder]: { name, targets, metadata } } }];
+    });
+  },
+];
+
+/** By folder: the config that the command line would choose there. */
+function configsAmong(files: readonly string[]): Map<string, string> {
+  const configs = new Map<string, string>();
+  for (const name of CONFIG_NAMES.toReversed()) {
+    for (const file of files) if (posix.basename(file).toLowerCase() === name) configs.set(posix.dirname(file), file);
+  }
+  return configs;
+}
+
+function interpolated(options: TaskOptions, projectRoot: string): TaskOptions {
+  if (typeof options.outDir !== "string") return options;
+  const outDir = options.outDir.replace("{workspaceRoot}", ".").replace("{projectRoot}", () => projectRoot);
+  return { ...options, outDir };
+}

@@ -1,0 +1,88 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { ExecutorContext } from "@nx/devkit";
+import { type BuildOptions, CACHE_WARNING, openTeam, type TeamOptions } from "../../engine/index.ts";
+import { type TaskOptions, teamOptionsOf } from "../options.ts";
+import { reportOf } from "./report.ts";
+
+export type Kind = "compile" | "check" | "bundle";
+
+export interface Task {
+  readonly project: string;
+  readonly target: string;
+  readonly options: TaskOptions;
+}
+
+export interface Outcome {
+  readonly success: boolean;
+  readonly terminalOutput: string;
+}
+
+/** Runs the tasks of one process. They parse a shared skill once, and wait for a failing remote cache once. */
+export class Runner {
+  readonly #kind: Kind;
+  readonly #context: ExecutorContext;
+  readonly #pool = new Map();
+  #hasRemoteFailed = false;
+
+  constructor(kind: Kind, context: ExecutorContext) {
+    this.#kind = kind;
+    this.#context = context;
+  }
+
+  /** Never rejects, so that one team cannot take a batch with it. */
+  async run(task: Task): Promise<Outcome> {
+    try {
+      return await (this.#kind === "bundle" ? this.#bundle(task) : this.#inPlace(task));
+    } catch (thrown) {
+      return {
+        success: false,
+        terminalOutput: `skillkiln: ${thrown instanceof Error ? thrown.message : String(thrown)}\n`,
+      };
+    }
+  }
+
+  /** Nx stores only what succeeded, so a task that refuses to be cached can never be skipped or restored. */
+  #inPlace({ project, target, options }: Task): Promise<Outcome> {
+    const kind = this.#kind;
+    if (this.#context.projectsConfigurations.projects[project]?.targets?.[target]?.cache) {
+      throw new Error(
+        `${project}:${target} has "cache": true, but a cache hit would skip its comparison with the files on disk.\n` +
+          `Remove that setting, or add "skillkiln:${kind}": { "cache": false } to targetDefaults in nx.json.`,
+      );
+    }
+    return this.#build(options, {}, { check: kind === "check", force: options.force });
+  }
+
+  #bundle({ project, target, options }: Task): Promise<Outcome> {
+    const { root, projectsConfigurations } = this.#context;
+    const outputs = projectsConfigurations.projects[project]?.targets?.[target]?.outputs ?? [];
+    const folder =
+      outputs.length === 1 && /^\{workspaceRoot\}\/(dist\/skillkiln\/[^./\\][^/\\]*)$/.exec(outputs[0] as string)?.[1];
+    if (!folder) {
+      throw new Error(
+        `${project}:${target} must have one output, a folder in dist/skillkiln, as Nx replaces outputs whole.\n` +
+          `Remove its "outputs", or add "skillkiln:bundle": { "cache": true } to targetDefaults in nx.json.`,
+      );
+    }
+    // As on a cache hit. Otherwise, Nx would store and share whatever else lies there.
+    rmSync(join(root, folder), { recursive: true, force: true });
+    // A lockfile written now would be missing after a hit.
+    return this.#build(options, { outDir: join(root, folder), frozen: true }, {});
+  }
+
+  async #build(options: TaskOptions, fixed: TeamOptions, how: BuildOptions): Promise<Outcome> {
+    const { root } = this.#context;
+    const team = openTeam({
+      ...teamOptionsOf(options, root),
+      ...fixed,
+      pool: this.#pool,
+      cache: this.#hasRemoteFailed ? { remote: false } : undefined,
+      onProgress: (message) => console.error(message),
+    });
+    const result = await team.build(how);
+    const diagnostics = result.diagnostics.filter(({ code }) => code !== CACHE_WARNING || !this.#hasRemoteFailed);
+    this.#hasRemoteFailed ||= diagnostics.some(({ code }) => code === CACHE_WARNING);
+    return { success: result.ok, terminalOutput: reportOf({ ...result, diagnostics }, team.root, root) };
+  }
+}

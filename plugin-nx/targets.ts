@@ -1,0 +1,101 @@
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { TargetConfiguration } from "@nx/devkit";
+import type { TeamInputs } from "../engine/index.ts";
+import { bundleFolderOf, READY_MESSAGE, type TARGET_NAMES, type TaskOptions } from "./options.ts";
+
+export interface InferredTeam {
+  readonly project: string;
+  readonly options: TaskOptions;
+  /** Undefined if they could not be worked out. The team's tasks will then say why. */
+  readonly inputs: TeamInputs | undefined;
+}
+
+/** The targets of one team, and the paths in the workspace that it reads. */
+export function targetsOf(
+  { project, options, inputs }: InferredTeam,
+  names: typeof TARGET_NAMES,
+  workspaceRoot: string,
+) {
+  const inWorkspace = (paths: readonly string[] = []) =>
+    paths
+      .map((path) => fromRoot(workspaceRoot, resolve(inputs?.root ?? "", path)))
+      .filter((path) => !/^\.\.(\/|$)/.test(path) && !isAbsolute(path));
+  const [files, folders] = [inWorkspace(inputs?.files), inWorkspace(inputs?.folders)];
+  const sources =
+    !inputs || inputs.state === "unknown"
+      ? ["{workspaceRoot}/**/*"]
+      : [...files.map(patternOf), ...folders.map((folder) => `${patternOf(folder)}/**/*`)];
+  const outputs = inWorkspace(inputs?.outputs).map(patternOf);
+  const { config, targets, strict, offline } = options;
+  const bundled = { config, targets, strict, offline };
+  const described = (description: string) => ({ description, technologies: ["skillkiln"] });
+
+  const inferred: [string, TargetConfiguration][] = [
+    [
+      names.compileTargetName,
+      // The outputs let dependents name them in `dependentTasksOutputFiles`. Uncached, they are never restored.
+      {
+        executor: "skillkiln:compile",
+        cache: false,
+        inputs: sources,
+        outputs,
+        options,
+        metadata: described("Compile the team in place"),
+      },
+    ],
+    [
+      names.checkTargetName,
+      {
+        executor: "skillkiln:check",
+        cache: false,
+        inputs: [...sources, ...outputs, ...inWorkspace(inputs?.records).map(patternOf)],
+        outputs: [],
+        options,
+        metadata: described("Fail if the compiled files are out of date"),
+      },
+    ],
+    [
+      names.bundleTargetName,
+      {
+        executor: "skillkiln:bundle",
+        cache: true,
+        inputs: [...sources, { runtime: fingerprintCommand(options, workspaceRoot) }],
+        outputs: [`{workspaceRoot}/${bundleFolderOf(project)}`],
+        options: JSON.parse(JSON.stringify(bundled)),
+        metadata: described("Compile the team into a folder of its own under dist/skillkiln"),
+      },
+    ],
+    [
+      names.watchTargetName,
+      {
+        executor: "skillkiln:watch",
+        cache: false,
+        continuous: true,
+        readyWhen: { logMatches: READY_MESSAGE },
+        inputs: sources,
+        options,
+        metadata: described("Compile the team again after every change"),
+      },
+    ],
+  ];
+  return { targets: Object.fromEntries(inferred), sources: [...files, ...folders] };
+}
+
+function fromRoot(workspaceRoot: string, path: string): string {
+  return relative(workspaceRoot, path).replaceAll(sep, "/");
+}
+
+function patternOf(path: string): string {
+  return path === "" ? "{workspaceRoot}" : `{workspaceRoot}/${path.replace(/[\\*?[\]{}()!]/g, "\\$&")}`;
+}
+
+/**
+ * Nx's file hashes miss ignored files, files outside the workspace and executable bits, and its daemon can hold a
+ * list of inputs that is out of date. This command prints the engine's own digest, at the time of the run.
+ */
+function fingerprintCommand(options: TaskOptions, workspaceRoot: string): string {
+  const script = fromRoot(workspaceRoot, fileURLToPath(import.meta.url).replace(/[^/\\]+$/, "nx-fingerprint.js"));
+  // Encoded, as no quoting holds in every shell.
+  return `node "${script}" ${Buffer.from(JSON.stringify(options)).toString("base64url")}`;
+}
