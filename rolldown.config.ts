@@ -14,6 +14,8 @@ const shared = {
   platform: "node",
   external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
   transform: { define: { ...buildInfo(), ...templates() } },
+  // Its main file is UMD, whose require calls no bundler can follow.
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   treeshake: { moduleSideEffects: false },
 } satisfies RolldownOptions;
 

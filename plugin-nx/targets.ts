@@ -1,8 +1,10 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TargetConfiguration } from "@nx/devkit";
 import type { TeamInputs } from "../engine/index.ts";
 import { bundleFolderOf, READY_MESSAGE, type TARGET_NAMES, type TaskOptions } from "./options.ts";
+
+const DIST = dirname(fileURLToPath(import.meta.url));
 
 export interface InferredTeam {
   readonly project: string;
@@ -29,6 +31,8 @@ export function targetsOf(
   const outputs = inWorkspace(inputs?.outputs).map(patternOf);
   const { config, targets, strict, offline } = options;
   const bundled = { config, targets, strict, offline };
+  // Nx cannot find a package by its name from within that package's own repository.
+  const plugin = fromRoot(workspaceRoot, DIST) === "dist" ? "." : "skillkiln";
   const described = (description: string) => ({ description, technologies: ["skillkiln"] });
 
   const inferred: [string, TargetConfiguration][] = [
@@ -36,7 +40,7 @@ export function targetsOf(
       names.compileTargetName,
       // The outputs let dependents name them in `dependentTasksOutputFiles`. Uncached, they are never restored.
       {
-        executor: "skillkiln:compile",
+        executor: `${plugin}:compile`,
         cache: false,
         inputs: sources,
         outputs,
@@ -47,7 +51,7 @@ export function targetsOf(
     [
       names.checkTargetName,
       {
-        executor: "skillkiln:check",
+        executor: `${plugin}:check`,
         cache: false,
         inputs: [...sources, ...outputs, ...inWorkspace(inputs?.records).map(patternOf)],
         outputs: [],
@@ -58,7 +62,7 @@ export function targetsOf(
     [
       names.bundleTargetName,
       {
-        executor: "skillkiln:bundle",
+        executor: `${plugin}:bundle`,
         cache: true,
         inputs: [...sources, { runtime: fingerprintCommand(options, workspaceRoot) }],
         outputs: [`{workspaceRoot}/${bundleFolderOf(project)}`],
@@ -69,7 +73,7 @@ export function targetsOf(
     [
       names.watchTargetName,
       {
-        executor: "skillkiln:watch",
+        executor: `${plugin}:watch`,
         cache: false,
         continuous: true,
         readyWhen: { logMatches: READY_MESSAGE },
@@ -95,7 +99,7 @@ function patternOf(path: string): string {
  * list of inputs that is out of date. This command prints the engine's own digest, at the time of the run.
  */
 function fingerprintCommand(options: TaskOptions, workspaceRoot: string): string {
-  const script = fromRoot(workspaceRoot, fileURLToPath(import.meta.url).replace(/[^/\\]+$/, "nx-fingerprint.js"));
+  const script = fromRoot(workspaceRoot, join(DIST, "nx-fingerprint.js"));
   // Encoded, as no quoting holds in every shell.
   return `node "${script}" ${Buffer.from(JSON.stringify(options)).toString("base64url")}`;
 }

@@ -98,4 +98,3 @@ function outputsOf({ site, checkout, recordMemo }: Session, planned: Planned | u
   const shown = (paths: Iterable<string>) => [...paths].map((path) => site.shown(path)).sort();
   return { outputs: shown(outputs), records: shown([...records].filter((path) => !outputs.has(path))), stampIds };
 }
-
