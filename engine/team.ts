@@ -6,6 +6,11 @@ import { resolveOptions, type TeamOptions } from "./options.ts";
 import { type Answer, type BuildOptions, type BuildResult, isOk } from "./results.ts";
 import type { Watcher, WatchListener } from "./watch/watcher.ts";
 
+export interface AskOptions {
+  /** Takes the sources to be as the last call found them, which spares a look at every file. */
+  readonly asLastSeen?: boolean;
+}
+
 /** One config with its incremental graph. Calls run one after another, and each sees the disk as it is then. */
 export class Team {
   /** The root config's folder. All paths in results are relative to it. */
@@ -17,6 +22,8 @@ export class Team {
   #session: Session | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #isSaved = true;
+  /** A question may have taken in a change that no build has written yet, and so left no stamp to tell of it. */
+  #wasAsked = false;
 
   constructor(options: TeamOptions = {}) {
     const resolved = resolveOptions(options);
@@ -44,10 +51,13 @@ export class Team {
       stampIds: () => this.#checkout.stamps.ids,
       build: () => this.build(options),
       warmUp: () => this.#inTurn(async () => (await this.#open()).warmUp()),
+      changedAmong: (ids) => this.#inTurn(async () => this.#checkout.refresh(ids)),
       rebuild: (ids) =>
         this.#inTurn(async () => {
           const changed = this.#checkout.refresh(ids);
-          return changed.length > 0 ? { changed, result: await this.#build(options, true) } : undefined;
+          if (this.#wasAsked) this.#checkout.settle(undefined);
+          else if (changed.length === 0) return undefined;
+          return { changed, result: await this.#build(options, true) };
         }),
     });
   }
@@ -60,6 +70,21 @@ export class Team {
   /** The skills, agents, state and flow that the config declares. */
   async list() {
     return this.#ask((await import("./queries/listing.ts")).listing);
+  }
+
+  /** The team's agents, flow and state types, without any skill's text. */
+  async overview(options?: AskOptions) {
+    return this.#ask((await import("./queries/overview.ts")).overview, options);
+  }
+
+  /** Prompts and settings for an agent SDK: those of the named agents, or all. */
+  async agents(names?: readonly string[], options?: AskOptions) {
+    return this.#ask((await import("./queries/agents.ts")).agents(names), options);
+  }
+
+  /** An agent's prompt in sections, each with its source and its tokens. */
+  async anatomy(name: string, options?: AskOptions) {
+    return this.#ask((await import("./queries/agents.ts")).anatomy(name), options);
   }
 
   /** Tokens per agent and per skill. */
@@ -103,13 +128,14 @@ export class Team {
     return this.#withSession((session) => update(session, names));
   }
 
-  #ask<Value>(query: Query<Value>): Promise<Answer<Value>> {
-    return this.#withSession((session) => session.ask(query));
+  #ask<Value>(query: Query<Value>, options?: AskOptions): Promise<Answer<Value>> {
+    return this.#withSession((session) => session.ask(query), options);
   }
 
-  #withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  #withSession<T>(work: (session: Session) => Promise<T>, { asLastSeen }: AskOptions = {}): Promise<T> {
     return this.#inTurn(async () => {
-      this.#checkout.refresh();
+      if (!asLastSeen || !this.#session) this.#checkout.refresh();
+      this.#wasAsked = true;
       return work(await this.#open());
     });
   }
@@ -129,6 +155,7 @@ export class Team {
     }
     const { build } = await import("./compile/entry.ts");
     this.#isSaved = !hot;
+    this.#wasAsked = false;
     return build(await this.#open(), options, hot);
   }
 

@@ -1,7 +1,7 @@
 // Watching libraries hold back or drop a second change within 50 ms, which is several rebuilds' time.
 // So this watches folders directly, and leaves it to the stamps to say what really changed.
 import { type FSWatcher, realpathSync, watch } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pathIn, statOf } from "../files/stamps.ts";
 
 interface Watched {
@@ -31,8 +31,11 @@ export class FolderWatches {
     const watchAt = (folder: string): void => {
       if (folders.has(folder)) return;
       const stats = statOf(folder);
-      if (stats?.isDirectory()) folders.set(folder, stats.ino);
-      else if (dirname(folder) !== folder) concern(folder, undefined);
+      const exists = stats?.isDirectory();
+      if (stats && exists) folders.set(folder, stats.ino);
+      // A folder that is moved takes the watches below it along, and only its parent hears of that.
+      const holdsRoot = join(this.#root, "/").startsWith(join(folder, "/"));
+      if (!(exists && holdsRoot) && dirname(folder) !== folder) concern(folder, undefined);
     };
     const concern = (path: string, id: string | undefined): void => {
       const known = concerns.get(path) ?? [];
@@ -69,16 +72,15 @@ export class FolderWatches {
       const watcher = watch(folder, (event, name) => {
         const path = join(folder, name ?? "");
         // A folder that is deleted and made again can get its old inode back, but not its old watch.
-        if (event === "rename") this.#forget(path);
+        if (event === "rename") this.#lose(path);
+        // That is also how a folder tells of its own removal.
+        if (event === "rename" && name === basename(folder)) this.#lose(folder);
         const own = this.#concerns.get(path);
         const listing =
           event === "rename" ? this.#concerns.get(folder)?.filter((id) => id.startsWith("folder ")) : undefined;
         if (own || listing?.length || name === null) this.#onChange([...(own ?? []), ...(listing ?? [])], path);
       });
-      watcher.on("error", () => {
-        this.#forget(folder);
-        this.#onChange([], folder);
-      });
+      watcher.on("error", () => this.#lose(folder));
       this.#watched.set(folder, { watcher, inode });
       return true;
     } catch {
@@ -86,13 +88,14 @@ export class FolderWatches {
     }
   }
 
-  #forget(path: string): void {
+  #lose(path: string): void {
     if (!this.#watched.has(path)) return;
     for (const [folder, { watcher }] of this.#watched) {
       if (folder !== path && !folder.startsWith(join(path, "/"))) continue;
       watcher.close();
       this.#watched.delete(folder);
     }
+    this.#onChange([], path);
   }
 }
 

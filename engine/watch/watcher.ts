@@ -1,3 +1,5 @@
+import { lstatSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathIn, statOf } from "../files/stamps.ts";
 import type { BuildResult } from "../results.ts";
 import { FolderWatches } from "./folder-watches.ts";
@@ -5,6 +7,8 @@ import { FolderWatches } from "./folder-watches.ts";
 // After the last event, every stamp is checked once more, which finds whatever the events missed.
 const QUIET_MS = 100;
 const POLL_MS = 1000;
+// A save that arrives during that check waits for one slice of it, about a millisecond.
+const STAMPS_PER_SLICE = 200;
 
 export interface WatchEvent {
   readonly result: BuildResult;
@@ -30,35 +34,35 @@ export interface Watchable {
   stampIds(): readonly string[];
   build(): Promise<BuildResult>;
   warmUp(): Promise<void>;
-  /** Builds if any of these stamps, or by default any at all, has changed. */
-  rebuild(ids?: readonly string[]): Promise<{ changed: string[]; result: BuildResult } | undefined>;
+  changedAmong(ids: readonly string[]): Promise<string[]>;
+  /** Builds if any of these stamps has changed. */
+  rebuild(ids: readonly string[]): Promise<{ changed: string[]; result: BuildResult } | undefined>;
 }
 
-const isSource = (id: string) => /^(file|folder|real) /.test(id) && !/^real (\.|[./]+)$/.test(id);
+const isSource = (id: string) => /^(file|folder|real) /.test(id) && !/^real [./]+$/.test(id);
 
 export async function startWatching(listener: WatchListener, team: Watchable): Promise<Watcher> {
   const pending = new Set<string>();
-  let immediate: NodeJS.Immediate | undefined;
   let timer: NodeJS.Timeout | undefined;
   let running: Promise<void> = Promise.resolve();
   let closing: Promise<void> | undefined;
   let last: BuildResult;
+  /** A failure that may only be a branch switch caught half-way. It is told if the disk settles that way. */
+  let unconfirmed: WatchEvent | undefined;
+  let events = 0;
   let followed = "";
   let foldersMoved = false;
 
   const watches = new FolderWatches(team.root, (ids, path) => {
+    events++;
     sweepIn(QUIET_MS);
     const stats = statOf(path);
-    foldersMoved ||= !stats?.isFile();
+    foldersMoved ||= !stats?.isFile() || isLink(path);
     // An empty or missing file is usually half-way through a save. If it stays so, the sweep finds it.
-    if (!stats?.size || !stats.isFile()) return;
+    if (!stats?.size || !stats.isFile() || ids.length === 0) return;
+    // One turn's events make one build.
+    if (pending.size === 0) setImmediate(() => enqueue(rebuildPending));
     for (const id of ids) pending.add(id);
-    immediate ??= setImmediate(() => {
-      const changed = [...pending];
-      pending.clear();
-      immediate = undefined;
-      enqueue(() => rebuild(changed));
-    });
   });
 
   function enqueue(work: () => Promise<void>): void {
@@ -67,25 +71,54 @@ export async function startWatching(listener: WatchListener, team: Watchable): P
 
   function sweepIn(milliseconds: number): void {
     clearTimeout(timer);
-    if (!closing) timer = setTimeout(() => enqueue(() => rebuild(undefined).then(follow)), milliseconds);
+    if (!closing) timer = setTimeout(() => void sweep().catch((error) => listener.onError(error)), milliseconds);
   }
 
-  async function rebuild(ids: readonly string[] | undefined): Promise<void> {
+  async function sweep(): Promise<void> {
+    const eventsBefore = events;
+    const ids = [...team.stampIds()];
+    const changed: string[] = [];
+    for (let start = 0; start < ids.length; start += STAMPS_PER_SLICE) {
+      changed.push(...(await team.changedAmong(ids.slice(start, start + STAMPS_PER_SLICE))));
+      await nextTurn();
+      // A later event has asked for a sweep of its own.
+      if (closing || events !== eventsBefore) return;
+    }
+    enqueue(async () => {
+      await rebuild(changed);
+      follow();
+      if (unconfirmed) tell(unconfirmed);
+    });
+  }
+
+  function rebuildPending(): Promise<void> {
+    const ids = [...pending];
+    pending.clear();
+    return rebuild(ids);
+  }
+
+  async function rebuild(ids: readonly string[]): Promise<void> {
     const started = performance.now();
     const rebuilt = await team.rebuild(ids);
-    if (!rebuilt || closing) return;
+    if (!rebuilt) return;
     const { result } = rebuilt;
-    const didWork = result.nodes.computed + result.files.written.length + result.files.removed.length > 0;
-    const isNews = didWork || JSON.stringify(result.diagnostics) !== JSON.stringify(last.diagnostics);
-    last = result;
-    const changed = [...new Set(rebuilt.changed.filter((id) => !id.startsWith("record ")).map(pathIn))];
-    if (isNews) listener.onBuild({ result, changed, milliseconds: performance.now() - started });
+    const changed = [...new Set([...(unconfirmed?.changed ?? []), ...causesAmong(rebuilt.changed)])];
+    const event = { result, changed, milliseconds: performance.now() - started };
+    if (result.ok) tell(event);
+    else if (!unconfirmed || isNews(result, unconfirmed.result)) unconfirmed = event;
+  }
+
+  function tell(event: WatchEvent): void {
+    const before = last;
+    [last, unconfirmed] = [event.result, undefined];
+    if (!closing && isNews(event.result, before)) listener.onBuild(event);
   }
 
   function follow(): void {
     if (closing) return;
     // A file that stopped the build may be an output, and the user's fix is then to move or restore it.
-    const blockers = new Set(last.diagnostics.filter(({ severity }) => severity === "error").map(({ file }) => file));
+    const { diagnostics } = unconfirmed?.result ?? last;
+    const blockers = new Set(diagnostics.filter(({ severity }) => severity === "error").map(({ file }) => file));
     const ids = team.stampIds().filter((id) => isSource(id) || blockers.has(pathIn(id)));
     const signature = ids.join("\n");
     if (signature === followed && !foldersMoved && !watches.incomplete) return;
@@ -104,11 +137,26 @@ export async function startWatching(listener: WatchListener, team: Watchable): P
   return {
     close() {
       closing ??= running.then(async () => {
-        if (last.ok) await team.build();
+        if (last.ok && !unconfirmed) await team.build();
       });
       clearTimeout(timer);
       watches.close();
       return closing;
     },
   };
+}
+
+function isNews({ nodes, files, diagnostics }: BuildResult, before: BuildResult): boolean {
+  const didWork = nodes.computed + files.written.length + files.removed.length > 0;
+  return didWork || JSON.stringify(diagnostics) !== JSON.stringify(before.diagnostics);
+}
+
+/** Saving by renaming also touches the folder, which is no cause worth naming beside the file. */
+function causesAmong(ids: readonly string[]): string[] {
+  const files = ids.filter((id) => id.startsWith("file "));
+  return (files.length > 0 ? files : ids.filter((id) => !id.startsWith("record "))).map(pathIn);
+}
+
+function isLink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }

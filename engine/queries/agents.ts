@@ -1,0 +1,89 @@
+import type { Recipe } from "../compile/agent-nodes.ts";
+import { tokensIn } from "../compile/budget.ts";
+import { NEUTRAL } from "../compile/prompts.ts";
+import type { Query, Session } from "../compile/session.ts";
+import type { AgentSettings } from "../config/model.ts";
+import { childOf } from "../sources/skill-folder.ts";
+
+/** An agent compiled for no tool in particular, ready for an SDK. */
+export interface CompiledAgent {
+  readonly name: string;
+  readonly description: string;
+  readonly prompt: string;
+  readonly settings: AgentSettings;
+  /** What its skills allow in their own frontmatter, if they say. */
+  readonly allowedTools?: readonly string[];
+  /** Only a person may start it. */
+  readonly userOnly: boolean;
+  /** It must not start other agents. */
+  readonly leaf: boolean;
+  /** The files that the prompt refers to as `path`. `source` is relative to the root config. */
+  readonly supportFiles: readonly { readonly path: string; readonly source: string }[];
+}
+
+/** An agent's prompt in stretches, each with where it came from. */
+export interface AgentAnatomy {
+  readonly name: string;
+  readonly settings: AgentSettings;
+  readonly budget?: number;
+  readonly sections: readonly {
+    /** A skill's name, or one of `(heading)`, `(state)` and `(plan)`. */
+    readonly name: string;
+    readonly file?: string;
+    readonly text: string;
+    readonly tokens: number;
+    readonly savedBytes: number;
+  }[];
+}
+
+// A node that runs again yields a new object, so these two stand for everything that an agent is made from.
+const known = new WeakMap<Recipe, { composition: object; agent: CompiledAgent }>();
+
+function compiled({ nodes }: Session, name: string): CompiledAgent {
+  const recipe = nodes.recipe(name);
+  const composition = nodes.composition(name);
+  const earlier = known.get(recipe);
+  if (earlier?.composition === composition) return earlier.agent;
+  const target = nodes.targetAgent(name, () => {});
+  const agent = {
+    name,
+    description: target.description,
+    prompt: target.prompt({ ...NEUTRAL, supportFolder: "." }).text(),
+    settings: target.settings,
+    allowedTools: target.terms.allowedTools,
+    userOnly: target.terms.userOnly,
+    leaf: target.leaf,
+    supportFiles: nodes.partsOf(recipe).flatMap(({ skill }) =>
+      skill.supportFiles.map((file) => ({
+        path: `${NEUTRAL.supportPrefix}/${skill.analysis.name}/${file}`,
+        source: childOf(skill.folder, file),
+      })),
+    ),
+  };
+  known.set(recipe, { composition, agent });
+  return agent;
+}
+
+/** Those of the named agents that exist, or all. An agent that no edit has touched is the same object as before. */
+export function agents(names: readonly string[] | undefined): Query<CompiledAgent[]> {
+  return (session) => {
+    const wanted = names && new Set(names);
+    const emitted = session.nodes.roster()?.agents;
+    return emitted?.filter((name) => wanted?.has(name) ?? true).map((name) => compiled(session, name));
+  };
+}
+
+export function anatomy(name: string): Query<AgentAnatomy> {
+  return ({ nodes }) => {
+    if (!nodes.roster()?.agents.includes(name)) return undefined;
+    const { settings, budget } = nodes.recipe(name);
+    const sections = nodes.sectionsOf(name).map(({ name, file, content, removedBytes }) => ({
+      name,
+      file,
+      text: content.toString(),
+      tokens: tokensIn(content),
+      savedBytes: removedBytes,
+    }));
+    return { name, settings, budget, sections };
+  };
+}
