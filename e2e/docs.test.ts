@@ -1,0 +1,104 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { slug } from "github-slugger";
+import { expect, test } from "vitest";
+import roleSchema from "../engine/config/role-schema.json" with { type: "json" };
+import schema from "../engine/config/schema.json" with { type: "json" };
+import { inMebibytes, limits } from "../engine/limits.ts";
+import { REPOSITORY, Rig, skill } from "./testing/rig.ts";
+
+const DOCS = join(REPOSITORY, "docs");
+const page = (name) => readFileSync(join(DOCS, name), "utf8");
+const sectionOf = (name, heading) =>
+  page(name)
+    .split(new RegExp(`^#+ ${heading}\\n`, "m"))[1]
+    .split(/^#+ /m)[0];
+
+/**
+ * Does what a page tells its reader, in order. A block after a line that ends in "`path`:" is that file, or a diff of
+ * it. A console block shows commands, each with some of the lines that it prints.
+ */
+function follow(name, rig) {
+  let cwd = ".";
+  let commands = 0;
+  for (const [, lead, language, block] of page(name).matchAll(/^(?<=^(.*)\n\n)```(\w+)\n([^]*?)^```$/gm)) {
+    const file = /`([^`]+)`:$/.exec(lead)?.[1];
+    if (language === "console") {
+      for (const entry of block.split(/^\$ /m).slice(1)) {
+        const [command, ...shown] = entry.trimEnd().split("\n");
+        const [program, ...args] = command.split(" ");
+        if (program === "cd") cwd = join(cwd, args[0]);
+        else expectOutput(rig.run(args, { cwd }), shown);
+        commands++;
+      }
+    } else if (language === "diff") {
+      for (const hunk of block.split("@@\n")) rig.replace(join(cwd, file), sideOf(hunk, "+"), sideOf(hunk, "-"));
+    } else if (language !== "text") rig.write({ [join(cwd, file)]: block });
+  }
+  expect(commands).toBe(page(name).match(/^\$ /gm).length);
+}
+
+function sideOf(hunk, leftOut) {
+  const lines = hunk.split("\n").filter((line) => !line.startsWith(leftOut));
+  return lines.map((line) => line.slice(1)).join("\n");
+}
+
+function expectOutput({ status, stdout, stderr }, shown) {
+  const printed = `${stderr}${stdout}`;
+  expect(
+    printed.split("\n").filter((line) => shown.includes(line)),
+    printed,
+  ).toEqual(shown);
+  expect(status).toBe(shown.some((line) => line.startsWith("Failed")) ? 1 : 0);
+}
+
+test("getting-started.md can be followed", () => {
+  const rig = new Rig();
+  follow("getting-started.md", rig);
+  expect(rig.read("my-team/.claude/agents/engineer.md")).toContain("Never log a secret.");
+});
+
+test("config.md can be followed", () => {
+  const rig = new Rig({
+    "skills/style/SKILL.md": skill("style"),
+    "skills/testing/SKILL.md": skill("testing"),
+    "node_modules/kit/package.json": '{ "name": "kit" }',
+  });
+  follow("config.md", rig);
+  expect(rig.read(".claude/agents/engineer.md")).toContain("model: opus");
+  expect(rig.read(".claude/agents/auditor.md")).toContain("effort: high");
+  expect(rig.read(".claude/agents/deployer.md")).toContain("permissionMode: acceptEdits");
+});
+
+test.each([
+  ["Top-level keys", schema],
+  ["Skills", schema.definitions.composed],
+  ["Role folders", roleSchema],
+])("config.md lists exactly the schema's keys under %s", (heading, { properties }) => {
+  const firstCells = sectionOf("config.md", heading).match(/^\| `[^|]+/gm);
+  const keys = firstCells.flatMap((cell) => cell.match(/(?<=`)[\w$]+(?=`)/g) ?? []);
+  expect(keys.sort()).toEqual(Object.keys(properties).sort());
+});
+
+test("config.md gives every limit", () => {
+  const shown = sectionOf("config.md", "Limits").match(/(?<=\| )\d[^|]*(?= \|$)/gm);
+  const real = Object.entries(limits).map(([name, value]) =>
+    name.endsWith("Bytes") ? inMebibytes(value) : value.toLocaleString("en"),
+  );
+  expect(shown).toEqual(real);
+});
+
+test.each(["getting-started.md", "config.md"])("the links in %s lead somewhere in the manual", (name) => {
+  const links = [...page(name).matchAll(/\]\(([\w-]+\.md)?(?:#([\w-]+))?\)/g)];
+  const dangling = links.filter(([, file = name, anchor]) => {
+    if (!existsSync(join(DOCS, file))) return true;
+    return (
+      anchor &&
+      !page(file)
+        .match(/(?<=^#+ ).*/gm)
+        .some((heading) => slug(heading) === anchor)
+    );
+  });
+  expect(links).not.toEqual([]);
+  expect(dangling.map(([link]) => link)).toEqual([]);
+});
