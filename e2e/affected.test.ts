@@ -1,0 +1,209 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { GitHost } from "../engine/sources/testing/git-host.ts";
+import { cleanEnvironment, Rig, SMALL_TEAM, skill } from "./testing/rig.ts";
+
+class Repository extends Rig {
+  constructor(files = SMALL_TEAM) {
+    super(files);
+    this.host = new GitHost(join(this.base, "host"));
+    this.git("init", "--quiet", "--initial-branch=main");
+    this.commit();
+  }
+
+  git(...args) {
+    execFileSync("git", args, { cwd: this.root, env: cleanEnvironment(this.host.env), stdio: "pipe" });
+  }
+
+  commit() {
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--allow-empty", "--message=Change");
+  }
+
+  run(args, options) {
+    return super.run(args, { env: this.host.env, ...options });
+  }
+
+  affected(args = [], options = {}) {
+    return this.json(["affected", "--base", "main", ...args], options);
+  }
+
+  /** Such as `changed engineer: skills/coding/SKILL.md`. */
+  agents(args, options) {
+    const { teams, diagnostics } = this.affected(args, options);
+    expect(diagnostics).toEqual([]);
+    return teams.flatMap(({ agents }) =>
+      agents.map(({ change, name, because }) => `${change} ${name}: ${because.join(" ")}`),
+    );
+  }
+}
+
+const teamOf = (name, source) =>
+  `name: ${name}\nskills:\n  atomic: { own: "${source}" }\n  composed:\n    ${name}: { compose: [own], description: Works. }\n`;
+
+test("a skill's edit names its agents and files in all three formats, and writes nothing", () => {
+  const repository = new Repository();
+  repository.append("skills/coding/SKILL.md", "More.\n");
+  const because = ["skills/coding/SKILL.md"];
+  expect(repository.affected()).toMatchObject({
+    status: 0,
+    teams: [
+      {
+        name: "team",
+        config: "skillkiln.yaml",
+        agents: [{ name: "engineer", change: "changed", because }],
+        files: [{ path: "build/engineer/SKILL.md", change: "changed", agent: "engineer", because }],
+      },
+    ],
+  });
+  expect(repository.run(["affected", "--base", "main"]).stdout).toBe(
+    "team (skillkiln.yaml)\n  Agents\n    changed  engineer  because of skills/coding/SKILL.md\n  Files\n    changed  build/engineer/SKILL.md\n",
+  );
+  expect(repository.run(["affected", "--base", "main", "--markdown"]).stdout).toContain(
+    "| `engineer` | changed | `skills/coding/SKILL.md` |",
+  );
+  expect(repository.exists("build")).toBe(false);
+});
+
+test("an unrelated edit touches no team, and a comment no agent", () => {
+  const repository = new Repository();
+  repository.write({ "README.md": "Hello.", "skills/unused/SKILL.md": skill("unused") });
+  expect(repository.affected().teams).toEqual([]);
+  repository.append("skillkiln.yaml", "# A comment.\n");
+  expect(repository.affected().teams).toMatchObject([{ sources: ["skillkiln.yaml"], agents: [], files: [] }]);
+});
+
+test("each agent has its own reasons", () => {
+  const repository = new Repository();
+  repository.replace("skillkiln.yaml", "reviewer:", "critic:");
+  repository.append("skills/coding/SKILL.md", "More.\n");
+  expect(repository.agents()).toEqual([
+    "added critic: skillkiln.yaml",
+    "changed engineer: skills/coding/SKILL.md",
+    "removed reviewer: skillkiln.yaml",
+  ]);
+});
+
+test("support files count when they come, go or become executable", () => {
+  const repository = new Repository({ ...SMALL_TEAM, "skills/coding/old/a.md": "A.", "skills/review/run.sh": "true" });
+  repository.remove("skills/coding/old");
+  repository.write({ "skills/coding/new é.md": "B." });
+  chmodSync(repository.path("skills/review/run.sh"), 0o755);
+  const { files } = repository.affected().teams[0];
+  expect(files.filter(({ path }) => !path.endsWith("SKILL.md"))).toMatchObject([
+    { change: "added", because: ["skills/coding/new é.md"] },
+    { change: "removed", because: ["skills/coding/old/a.md"] },
+    { change: "changed", because: ["skills/review/run.sh"] },
+  ]);
+});
+
+test("the comparison starts where the branch left the base", () => {
+  const repository = new Repository();
+  repository.git("branch", "topic");
+  repository.append("skills/review/SKILL.md", "On main.\n");
+  repository.commit();
+  repository.git("checkout", "--quiet", "topic");
+  repository.append("skills/coding/SKILL.md", "On the branch.\n");
+  repository.commit();
+  expect(repository.agents()).toEqual(["changed engineer: skills/coding/SKILL.md"]);
+});
+
+test("it covers every team under the working directory, or the one that is named", () => {
+  const repository = new Repository({
+    "lib/own/SKILL.md": skill("own"),
+    "teams/a/skillkiln.yaml": teamOf("a", "../../lib/own"),
+    "teams/gone/skillkiln.yaml": teamOf("gone", "../../lib/own"),
+    "teams/renamed/skillfold.yaml": teamOf("renamed", "./own"),
+    "teams/renamed/own/SKILL.md": skill("own"),
+  });
+  repository.append("lib/own/SKILL.md", "More.\n");
+  repository.remove("teams/gone");
+  repository.write({ "teams/new/skillkiln.yaml": teamOf("new", "../../lib/own") });
+  renameSync(repository.path("teams/renamed/skillfold.yaml"), repository.path("teams/renamed/skillkiln.yaml"));
+  expect(repository.affected().teams).toMatchObject([
+    { name: "a", change: "changed", agents: [{ name: "a", because: ["lib/own/SKILL.md"] }] },
+    { name: "gone", change: "removed", agents: [{ name: "gone", change: "removed" }] },
+    { name: "new", change: "added", agents: [{ name: "new", change: "added" }] },
+    { name: "renamed", change: "changed" },
+  ]);
+  expect(repository.agents([], { cwd: "teams/a" })).toEqual(["changed a: ../../lib/own/SKILL.md"]);
+  expect(repository.agents(["--config", "teams/a"])).toEqual(["changed a: ../../lib/own/SKILL.md"]);
+});
+
+test("it sees through a link, and sees a link move", () => {
+  const repository = new Repository({
+    "skillkiln.yaml": teamOf("a", "./own"),
+    "one/SKILL.md": skill("own", "One.\n"),
+    "two/SKILL.md": skill("own", "Two.\n"),
+  });
+  repository.link("own", "one");
+  repository.commit();
+  repository.append("one/SKILL.md", "More.\n");
+  expect(repository.agents()).toEqual(["changed a: one/SKILL.md"]);
+  repository.commit();
+  repository.remove("own");
+  repository.link("own", "two");
+  expect(repository.agents()).toEqual(["changed a: two/SKILL.md"]);
+});
+
+test("it looks into a submodule", () => {
+  const repository = new Repository({ "skillkiln.yaml": teamOf("a", "./vendor/own") });
+  repository.host.commit("acme/skills", { "own/SKILL.md": skill("own") });
+  repository.git("submodule", "add", repository.host.pathOf("acme/skills"), "vendor");
+  repository.commit();
+  repository.host.commit("acme/skills", { "own/SKILL.md": skill("own", "Newer.\n") });
+  repository.git("submodule", "update", "--remote");
+  expect(repository.agents()).toEqual(["changed a: vendor/own/SKILL.md"]);
+});
+
+test("a moved pin is the reason for the agents that use the source", () => {
+  const repository = new Repository({ "skillkiln.yaml": teamOf("a", "github:acme/skills/own") });
+  repository.host.commit("acme/skills", { "own/SKILL.md": skill("own") });
+  expect(repository.run(["build"]).status).toBe(0);
+  repository.commit();
+  repository.host.commit("acme/skills", { "own/SKILL.md": skill("own", "Newer.\n") });
+  expect(repository.run(["update"]).status).toBe(0);
+  expect(repository.agents()).toEqual(["changed a: skillkiln.lock"]);
+});
+
+test("a hand edit to a compiled file is listed, and a rebuilt one is not", () => {
+  const repository = new Repository();
+  repository.run([]);
+  repository.commit();
+  repository.append("skills/coding/SKILL.md", "More.\n");
+  repository.run([]);
+  repository.append("build/reviewer/SKILL.md", "By hand.\n");
+  expect(repository.affected().teams[0].edited).toEqual(["build/reviewer/SKILL.md"]);
+});
+
+test("a team that the change breaks fails, and its repair is reported", () => {
+  const repository = new Repository();
+  repository.remove("skills/review");
+  expect(repository.affected()).toMatchObject({ status: 1, codes: ["missing-skill"], teams: [{ change: "broken" }] });
+  repository.write({ "skillkiln.yaml": "name: [" });
+  repository.commit();
+  repository.write(SMALL_TEAM);
+  expect(repository.affected()).toMatchObject({ status: 0, teams: [{ change: "repaired" }] });
+});
+
+test("names stay text in Markdown", () => {
+  const repository = new Repository();
+  repository.write({ "skills/coding/a|b`<img>.md": "Odd." });
+  expect(repository.run(["affected", "--base", "main", "--markdown"]).stdout).toContain(
+    "``skills/coding/a\\|b`<img>.md``",
+  );
+});
+
+test("wrong usage, an unknown base and a folder without git or teams are named", () => {
+  const repository = new Repository();
+  expect(repository.json(["affected"]).status).toBe(2);
+  expect(repository.json(["affected", "--base", "nowhere"])).toMatchObject({ status: 1, codes: ["unknown-base"] });
+  expect(repository.json(["affected", "--base=--output=x"]).codes).toEqual(["unknown-base"]);
+  expect(repository.affected([], { cwd: "skills" }).codes).toEqual(["missing-config"]);
+  expect(repository.affected(["--config", "other.yaml"]).status).toBe(1);
+  const plain = new Rig(SMALL_TEAM);
+  const env = { GIT_CEILING_DIRECTORIES: plain.base };
+  expect(plain.json(["affected", "--base", "main"], { env }).codes).toEqual(["no-repository"]);
+});

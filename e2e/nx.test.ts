@@ -1,0 +1,320 @@
+// examples/monorepo with real Nx and the packed package. Each test starts from the same commit.
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { generateKeys } from "../cache/remote/signing.ts";
+import { answering, StorageServer } from "../cache/testing/storage-server.ts";
+import { NxWorkspace } from "./testing/nx-workspace.ts";
+import { REPOSITORY, skill } from "./testing/rig.ts";
+
+const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillkiln-nx-")));
+const workspace = new NxWorkspace(base);
+const WRITER = "teams/docs/.claude/agents/docs-writer.md";
+const PLAIN_WRITING = "libs/skills/plain-writing/SKILL.md";
+let start;
+let tarball;
+
+const teamOf = (name, source, agent = `${name}-agent`) =>
+  `name: ${name}\ntargets: [claude-code]\nskills:\n  atomic: { own: "${source}" }\n  composed:\n    ${agent}: { compose: [own], description: Works. }\n`;
+
+async function startServer() {
+  const server = await new StorageServer().start();
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+beforeAll(async () => {
+  fs.cpSync(join(REPOSITORY, "examples/monorepo"), workspace.root, { recursive: true });
+  tarball = workspace.install();
+  await workspace.run("build handbook");
+  start = workspace.commit();
+});
+beforeEach(() => {
+  workspace.git("reset", "--quiet", "--hard", start);
+  workspace.git("clean", "--quiet", "-dx", "--force", "--exclude=node_modules", "--exclude=.nx");
+});
+afterAll(() => fs.rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+
+describe("the project graph", () => {
+  test("has an edge from each team to the library, and a name for every team", async () => {
+    workspace.write({
+      "apps/shop/project.json": '{ "name": "storefront" }',
+      "apps/shop/skillkiln.yaml": teamOf("shop", "../../libs/skills/testing"),
+      "teams/handbook/skillkiln.yaml": teamOf("handbook", "../../libs/skills/testing"),
+      "one/skillfold.yaml": teamOf("twin", "../libs/skills/testing"),
+      "two/Skillkiln.YAML": teamOf("twin", "../libs/skills/testing"),
+      "spaced/skillkiln.yaml": teamOf('"My: Team"', "../libs/skills/testing", "agent"),
+    });
+    workspace.editJson("nx.json", { plugins: [{ plugin: "skillkiln/nx", options: { checkTargetName: "verify" } }] });
+    const { nodes, dependencies } = await workspace.graph();
+    const teams = ["My-Team", "api", "docs", "one", "storefront", "teams-handbook", "two", "web"];
+    expect(Object.keys(nodes).sort()).toEqual([...teams, "handbook", "skills"].sort());
+    for (const team of teams) {
+      expect(dependencies[team].map(({ target }) => target)).toEqual(["skills"]);
+      expect(Object.keys(nodes[team].data.targets).sort()).toEqual(["bundle", "compile", "verify", "watch"]);
+    }
+  });
+
+  test("survives a broken config, whose own task fails with our diagnostics", async () => {
+    workspace.write({ "teams/broken/skillkiln.yaml": "name: manual\nskills: [unclosed\n" });
+    workspace.append("libs/skills/testing/SKILL.md", "\nCover empty input.\n");
+    const { ok, output } = await workspace.nx("run-many -t compile");
+    expect(ok).toBe(false);
+    expect(output).toMatch(/error\[.*\n +at teams\/broken\/skillkiln.yaml:\d+:\d+/);
+    expect(output).toContain("manual:compile");
+    expect(workspace.read("teams/web/.claude/agents/web-engineer.md")).toContain("Cover empty input.");
+    expect(workspace.read("teams/api/.claude/agents/api-engineer.md")).toContain("Cover empty input.");
+  });
+
+  test("never fetches, and a task does", async () => {
+    workspace.host.commit("acme/skills", {
+      "own/SKILL.md": skill("own", "From afar.\n"),
+      "skillkiln.yaml": "name: kit\nskills:\n  atomic: { own: ./own }\n",
+    });
+    const config =
+      "name: far\nimports: [github:acme/skills]\nskills:\n  composed:\n    far: { compose: [own], description: Works. }\n";
+    workspace.write({ "teams/far/skillkiln.yaml": config });
+    workspace.host.takeConnections();
+    const { nodes } = await workspace.graph();
+    expect(workspace.host.takeConnections()).toBe(0);
+    expect(nodes.far.data.targets.compile.inputs).toEqual(["{workspaceRoot}/**/*"]);
+    expect((await workspace.nx("run far:bundle")).output).toContain("skillkiln.lock");
+    await workspace.run("run far:compile");
+    expect(workspace.read("teams/far/build/far/SKILL.md")).toContain("From afar.");
+    expect((await workspace.graph()).nodes.far.data.targets.compile.inputs).toContain(
+      "{workspaceRoot}/teams/far/skillkiln.lock",
+    );
+  });
+});
+
+describe("affected", () => {
+  test("a skill's edit compiles exactly the teams that use it, and then the app", async () => {
+    workspace.append("libs/skills/accessibility/SKILL.md", "- Support zoom.\n");
+    expect(await workspace.selected("compile")).toEqual(["web:compile"]);
+    await workspace.run("affected -t compile --base=HEAD");
+    expect(workspace.git("diff", "--name-only", "teams").match(/^teams\/\w+/gm)).toEqual(Array(3).fill("teams/web"));
+    workspace.git("checkout", "teams");
+    await workspace.run("affected -t build --base=HEAD");
+    expect(workspace.read("dist/handbook/index.md")).toContain("Support zoom.");
+  });
+
+  test("an import's edit selects its importers", async () => {
+    workspace.append("libs/skills/engineering.yaml", "# A comment.\n");
+    expect(await workspace.selected("compile")).toEqual(["api:compile", "web:compile"]);
+  });
+
+  test("unrelated edits select nothing", async () => {
+    workspace.write({
+      "README.md": "Other.",
+      "teams/web/notes.md": "Notes.",
+      "teams/web/.claude/agents/mine.md": "Mine.",
+      "libs/skills/unused/SKILL.md": skill("unused"),
+    });
+    expect(await workspace.selected("compile check bundle")).toEqual([]);
+  });
+
+  test("links, odd names and deleted support files are inputs", async () => {
+    workspace.write({
+      "vendor/real/SKILL.md": skill("own"),
+      "teams/linked/own": { link: "../../vendor/real" },
+      "teams/linked/skillkiln.yaml": teamOf("linked", "./own"),
+      "libs/(odd) [name]/SKILL.md": skill("own"),
+      "teams/odd/skillkiln.yaml": teamOf("odd", "../../libs/(odd) [name]"),
+      "libs/skills/plain-writing/references/terms.md": "Terms.",
+    });
+    workspace.commit();
+    workspace.append("vendor/real/SKILL.md", "More.\n");
+    workspace.append("libs/(odd) [name]/SKILL.md", "More.\n");
+    workspace.write({ "libs/skills/plain-writing/references": null });
+    expect(await workspace.selected("compile")).toEqual(["docs:compile", "linked:compile", "odd:compile"]);
+  });
+
+  test("a change to a generated file or a record alone selects check, which fails after having passed", async () => {
+    await workspace.run("run-many -t check");
+    workspace.append(WRITER, "By hand.\n");
+    workspace.write({ "teams/api/.claude/.skillkiln": null });
+    expect(await workspace.selected("compile check")).toEqual(["api:check", "docs:check"]);
+    const { ok, output } = await workspace.nx("affected -t check --base=HEAD");
+    expect(ok).toBe(false);
+    expect(output).toContain("error[output-changed]");
+    expect(output).toContain("error[output-missing]");
+    expect(output).toContain("-By hand.");
+  });
+});
+
+describe("files in place", () => {
+  test("hand-written ones survive every kind of run, and a removed agent leaves nothing", async () => {
+    const config = workspace.read("teams/docs/skillkiln.yaml");
+    const mine = "teams/docs/.claude/agents/mine.md";
+    workspace.write({ [mine]: "First." });
+    await workspace.run("run-many -t compile bundle -p docs");
+    workspace.append("teams/docs/skillkiln.yaml", "    extra: { compose: [plain-writing], description: Extra. }\n");
+    await workspace.run("run-many -t compile bundle -p docs --batch=false");
+    expect(workspace.list("dist/skillkiln/docs/.claude/agents")).toEqual(["docs-writer.md", "extra.md"]);
+    expect(workspace.list("teams/docs/.claude/agents")).toEqual(["docs-writer.md", "extra.md", "mine.md"]);
+
+    workspace.write({
+      [mine]: "Second.",
+      "teams/docs/.claude/later.md": "Later.",
+      "teams/docs/skillkiln.yaml": config,
+    });
+    expect(await workspace.run("run-many -t compile bundle -p docs")).toMatch(/1 out of 2 tasks/);
+    await workspace.run("run docs:check");
+    expect(workspace.list("dist/skillkiln/docs/.claude/agents")).toEqual(["docs-writer.md"]);
+    expect(workspace.list("teams/docs/.claude/agents")).toEqual(["docs-writer.md", "mine.md"]);
+    expect([workspace.read(mine), workspace.read("teams/docs/.claude/later.md")]).toEqual(["Second.", "Later."]);
+  });
+
+  test("an edited output stops compile until --force", async () => {
+    workspace.append(WRITER, "By hand.\n");
+    expect((await workspace.nx("run docs:compile")).ok).toBe(false);
+    expect(workspace.read(WRITER)).toContain("By hand.");
+    await workspace.run("run docs:compile --force");
+    expect(workspace.read(WRITER)).not.toContain("By hand.");
+  });
+
+  test("a workspace's defaults cannot put them under Nx's cache", async () => {
+    const greedy = { cache: true, outputs: ["{projectRoot}/.claude"] };
+    workspace.editJson("nx.json", { targetDefaults: { compile: greedy, check: greedy, bundle: greedy } });
+    const { ok, output } = await workspace.nx("run-many -t compile check bundle -p docs");
+    expect(ok).toBe(false);
+    expect(output).toContain('docs:compile has "cache": true');
+    expect(output).toContain('docs:check has "cache": true');
+    expect(output).toContain("docs:bundle must have one output");
+    await workspace.run("g skillkiln:init");
+    await workspace.run("run-many -t compile check bundle -p docs");
+  });
+
+  test("teams share the workspace's .claude through outDir, and a project can keep its own", async () => {
+    workspace.editJson("nx.json", { plugins: [{ plugin: "skillkiln/nx", options: { outDir: "{workspaceRoot}" } }] });
+    const targets = { compile: { options: { outDir: "{projectRoot}/out" } } };
+    workspace.write({
+      "teams/api/project.json": JSON.stringify({ name: "api", targets }),
+      ".claude/agents/mine.md": "Mine.",
+    });
+    await workspace.run("run-many -t compile");
+    await workspace.run("run-many -t check");
+    expect(workspace.list(".claude/agents")).toEqual(
+      expect.arrayContaining(["docs-writer.md", "mine.md", "web-engineer.md"]),
+    );
+    expect(workspace.list(".claude/agents")).not.toContain("api-engineer.md");
+    expect(workspace.list("teams/api/out/.claude/agents")).toContain("api-engineer.md");
+  });
+
+  test("a batch skips a team whose dependency failed", async () => {
+    workspace.write({
+      "teams/web/project.json": '{ "name": "web", "targets": { "compile": { "dependsOn": ["docs:compile"] } } }',
+    });
+    workspace.write({ [PLAIN_WRITING]: null });
+    workspace.append("libs/skills/testing/SKILL.md", "\nCover empty input.\n");
+    expect((await workspace.nx("run-many -t compile")).ok).toBe(false);
+    expect(workspace.read("teams/api/.claude/agents/api-engineer.md")).toContain("Cover empty input.");
+    expect(workspace.read("teams/web/.claude/agents/web-engineer.md")).not.toContain("Cover empty input.");
+  });
+
+  test("watch compiles after a save, and ends with Nx", async () => {
+    const running = workspace.nx("run docs:watch");
+    onTestFinished(() => void running.child.kill());
+    let output = "";
+    running.child.stdout.on("data", (chunk) => (output += chunk));
+    await vi.waitFor(() => expect(output).toContain("Watching for changes"), 60_000);
+    workspace.append(PLAIN_WRITING, "- Watched.\n");
+    await vi.waitFor(() => expect(workspace.read(WRITER)).toContain("Watched."), 60_000);
+    running.child.kill("SIGINT");
+    await running;
+  });
+});
+
+describe("caches", () => {
+  test("bundle misses after changes that Nx's file hashes cannot see", async () => {
+    workspace.write({
+      "../outside/SKILL.md": skill("own"),
+      "teams/outside/own": { link: "../../../outside" },
+      "teams/outside/skillkiln.yaml": teamOf("outside", "./own"),
+      "teams/ignored/.gitignore": "own\n",
+      "teams/ignored/own/SKILL.md": skill("own"),
+      "teams/ignored/skillkiln.yaml": teamOf("ignored", "./own"),
+      "libs/skills/plain-writing/run.sh": "true\n",
+    });
+    await workspace.run("run-many -t bundle");
+    workspace.append("../outside/SKILL.md", "Outside.\n");
+    workspace.append("teams/ignored/own/SKILL.md", "Ignored.\n");
+    workspace.write({ "teams/api/skillkiln.local.yaml": "targets: [skill]\n" });
+    fs.chmodSync(workspace.path("libs/skills/plain-writing/run.sh"), 0o755);
+    expect(await workspace.run("run-many -t bundle")).toMatch(/1 out of 5 tasks/);
+    expect(workspace.read("dist/skillkiln/outside/.claude/agents/outside-agent.md")).toContain("Outside.");
+    expect(workspace.read("dist/skillkiln/ignored/.claude/agents/ignored-agent.md")).toContain("Ignored.");
+    expect(workspace.list("dist/skillkiln/api")).toContain("api-engineer");
+    const script = workspace.path("dist/skillkiln/docs/.claude/support/docs-writer/plain-writing/run.sh");
+    expect(fs.statSync(script).mode & 0o100).not.toBe(0);
+  });
+
+  test("a second clone gets bundle from Nx's remote cache, and compiles from ours", async () => {
+    const [nxRemote, ourRemote] = [await startServer(), await startServer()];
+    // Nx takes any other status of an upload for a failure.
+    nxRemote.intercept = (request, response, body) =>
+      request.method === "PUT" && nxRemote.objects.set(request.url, body) && answering(200)(request, response, body);
+    const { publicKey, signingKey } = generateKeys();
+    ourRemote.token = "token-of-the-remote";
+    const reader = {
+      NX_SELF_HOSTED_REMOTE_CACHE_SERVER: nxRemote.url,
+      SKILLKILN_REMOTE_CACHE: ourRemote.url,
+      SKILLKILN_CACHE_TOKEN: ourRemote.token,
+      SKILLKILN_CACHE_PUBLIC_KEY: publicKey,
+    };
+    workspace.append(PLAIN_WRITING, "- Shared.\n");
+    workspace.commit();
+    await workspace.run("run-many -t compile bundle -p docs", { ...reader, SKILLKILN_CACHE_SIGNING_KEY: signingKey });
+    expect(ourRemote.requests).toContain("PUT ac");
+    const graph = workspace.read(".nx/workspace-data/project-graph.json");
+    for (const secret of [signingKey, ourRemote.token]) expect(graph).not.toContain(secret);
+
+    const clone = workspace.clone("clone");
+    ourRemote.requests.length = 0;
+    expect(await clone.run("run docs:bundle", reader)).toContain("[remote cache]");
+    expect(ourRemote.requests).toEqual([]);
+    expect(clone.read("dist/skillkiln/docs/.claude/agents/docs-writer.md")).toBe(workspace.read(WRITER));
+    await clone.run("run docs:compile", reader);
+    expect(ourRemote.requests).toContain("GET cas");
+    expect(clone.read(WRITER)).toBe(workspace.read(WRITER));
+  });
+
+  test("a batch warns once of a remote that fails", async () => {
+    const server = await startServer();
+    server.intercept = answering(500);
+    const output = await workspace.run("run-many -t compile --output-style=static", {
+      SKILLKILN_CACHE_DIR: join(base, "empty-cache"),
+      SKILLKILN_REMOTE_CACHE: server.url,
+      SKILLKILN_CACHE_PUBLIC_KEY: generateKeys().publicKey,
+    });
+    expect(output.match(/cache-unavailable/g)).toHaveLength(1);
+  });
+});
+
+test("nx add registers the plugin, and the generators make a team that compiles", async () => {
+  workspace.write({ apps: null, "nx.json": '{\n  // Ours.\n  "defaultBase": "main"\n}\n' });
+  await workspace.run(
+    [
+      "add",
+      `skillkiln@file:${join(
+        base,
+        workspace.list("..").find((name) => name.endsWith(".tgz")),
+      )}`,
+    ],
+    {
+      npm_config_prefer_offline: "true",
+      npm_config_audit: "false",
+    },
+  );
+  expect(workspace.read("nx.json")).toMatch(/\/\/ Ours\.[^]*"plugin": "skillkiln\/nx"/);
+  expect(workspace.list("node_modules/@nx")).not.toContain("devkit");
+
+  await workspace.run("g skillkiln:team teams/mobile");
+  await workspace.run("g skillkiln:skill libs/skills/release-notes --team=mobile --agents=mobile-engineer");
+  await workspace.run("run mobile:compile --strict");
+  expect(workspace.read("teams/mobile/.claude/agents/mobile-engineer.md")).toMatch(/Conventions[^]*Release notes/);
+  expect((await workspace.nx("g skillkiln:team teams/web")).output).toContain(
+    "teams/web/skillkiln.yaml already exists",
+  );
+});
