@@ -294,19 +294,10 @@ describe("caches", () => {
 
 test("nx add registers the plugin, and the generators make a team that compiles", async () => {
   workspace.write({ apps: null, "nx.json": '{\n  // Ours.\n  "defaultBase": "main"\n}\n' });
-  await workspace.run(
-    [
-      "add",
-      `skillkiln@file:${join(
-        base,
-        workspace.list("..").find((name) => name.endsWith(".tgz")),
-      )}`,
-    ],
-    {
-      npm_config_prefer_offline: "true",
-      npm_config_audit: "false",
-    },
-  );
+  await workspace.run(["add", `skillkiln@file:${tarball}`], {
+    npm_config_prefer_offline: "true",
+    npm_config_audit: "false",
+  });
   expect(workspace.read("nx.json")).toMatch(/\/\/ Ours\.[^]*"plugin": "skillkiln\/nx"/);
   expect(workspace.list("node_modules/@nx")).not.toContain("devkit");
 
