@@ -44,6 +44,12 @@ class SignedStore implements RemoteStore {
     }
   }
 
+  get uploadId(): Digest | undefined {
+    const { url, signingKey, env } = this.#settings;
+    const endpoint = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL;
+    return this.#keys.signing && digestOf(JSON.stringify([url, endpoint, signingKey]));
+  }
+
   async getRecord(key: Digest): Promise<Buffer | undefined> {
     const sealed = await this.#get(`ac/${key}`, MAX_RECORD_BYTES);
     if (!sealed) return undefined;

@@ -153,7 +153,7 @@ describe("a git server", () => {
 });
 
 describe("untrusted content", () => {
-  test("links are followed within the repository, and marked when they lead nowhere", async () => {
+  test("links are followed within the repository, and reported when they lead nowhere", async () => {
     host.commit("o/r", {
       alias: { link: "skills/a" },
       "skills/a/shared": { link: "../b" },
@@ -162,10 +162,15 @@ describe("untrusted content", () => {
       "skills/a/self": { link: "self" },
       "skills/a/big.png": "version https://git-lfs.github.com/spec/v1\n",
     });
-    const { sources, path } = await build(["github:o/r/alias"]);
+    const { sources, path, findings } = await build(["github:o/r/alias"]);
     expect(sources.file(`${path}/shared/SKILL.md`).bytes.toString()).toBe("b1\n");
-    const types = Object.fromEntries(sources.entries(path).map(({ name, type }) => [name, type]));
-    expect(types).toMatchObject({ shared: "folder", gone: "link", loop: "link", self: "link", "big.png": "other" });
+    expect(sources.entries(path).map(({ name }) => name)).toEqual(["SKILL.md", "run.sh", "shared"]);
+    expect(findings.map(({ code, at }) => `${code} ${at.file.slice(path.length)}`)).toEqual([
+      "unfetched-file /big.png",
+      "broken-link /gone",
+      "broken-link /loop",
+      "broken-link /self",
+    ]);
   });
 
   test.each(["../../../private", "/private"])("a link to %s is refused", async (link) => {

@@ -7,10 +7,10 @@ import type { Finding, Problem } from "../diagnostic.ts";
 import type { FolderEntry, Resolved } from "../files/files.ts";
 import { readingsOf, repositoryName } from "./git/address.ts";
 import type { Downloader } from "./git/download.ts";
-import { MountedTrees } from "./git/mounted-trees.ts";
+import { leftOutOf, MountedTrees } from "./git/mounted-trees.ts";
 import { type GitRequest, parseRequest, treeRoot } from "./git/request.ts";
 import { packTree } from "./git/tree.ts";
-import { type Loaded, loadTrees, type Pin, type Pinned, saveTrees } from "./git/tree-cache.ts";
+import { type Loaded, loadTrees, type Pin, type Pinned, saveTrees, shareTrees } from "./git/tree-cache.ts";
 import type { FileChange } from "./git/tree-changes.ts";
 import { type LockfileUpdate, type LockOptions, nextLockfile, RELOCK } from "./lock-update.ts";
 import { type Lock, parseLock } from "./lockfile.ts";
@@ -67,15 +67,21 @@ export class FetchedSources {
     return this.#trees.entries(path);
   }
 
-  /** The lockfile once this config uses just these requests. One that was never prepared keeps its pin. */
+  /**
+   * The lockfile once this config uses just these requests, with what is amiss in it or in their trees.
+   * A request that was never prepared keeps its pin.
+   */
   lockfile(usedRequests: readonly string[]): LockfileUpdate {
     if (this.#damage) return { text: this.#options.lockText, changed: false, findings: [this.#damage], moved: [] };
-    const uses = usedRequests.map((request) => {
+    const leftOut: Finding[] = [];
+    const uses = Array.from(new Set(usedRequests), (request) => {
       const outcome = this.#outcomes.get(request);
-      const pin = outcome && "pin" in outcome ? outcome.pin : undefined;
-      return [request, { pin, files: this.#changes.get(request) }] as const;
+      const loaded = outcome && "tree" in outcome ? outcome : undefined;
+      if (loaded) leftOut.push(...leftOutOf(rootOf(loaded), loaded.tree));
+      return [request, { pin: loaded?.pin, files: this.#changes.get(request) }] as const;
     });
-    return nextLockfile(this.#lock, new Map(uses), this.#options);
+    const next = nextLockfile(this.#lock, new Map(uses), this.#options);
+    return { ...next, findings: [...next.findings, ...leftOut] };
   }
 
   async #prepare(requests: readonly string[]): Promise<void> {
@@ -109,8 +115,9 @@ export class FetchedSources {
 
   #refusal({ source, pin }: Need): Problem | undefined {
     if (this.#damage) {
-      const { code, message, help } = this.#damage;
-      return { code, message: `This source's pin cannot be read: ${message}`, help };
+      const { code, message, help, at } = this.#damage;
+      const place = "line" in at ? ` (line ${at.line})` : "";
+      return { code, message: `This source's pin cannot be read: ${message}${place}`, help };
     }
     if (pin) return fits(source, pin) ? undefined : mismatch("names another commit or path than this source does");
     if (!this.#options.frozen) return undefined;
@@ -133,7 +140,7 @@ export class FetchedSources {
       return loaded;
     };
 
-    await loadFrom(stores.local);
+    const cached = await loadFrom(stores.local);
     const shared = await loadFrom(remote);
     const fetched: Loaded[] = [];
     const missing = unmet();
@@ -158,7 +165,7 @@ export class FetchedSources {
     }
     await Promise.all([
       stores.local && saveTrees(stores.local, [...shared, ...fetched]),
-      remote && saveTrees(remote, fetched),
+      remote && shareTrees(remote, stores.local, { local: cached, remote: shared, git: fetched }),
     ]);
     return outcomes;
   }

@@ -55,16 +55,37 @@ export async function loadTrees(store: Store, wanted: readonly Pinned[]): Promis
 }
 
 export async function saveTrees(store: Store, loaded: readonly Loaded[]): Promise<void> {
-  const saves = Array.from(groupBy(loaded, keyOf), async ([key, group]) => {
-    const trees = new Map(group.map((each) => [nameOf(each), each.packed]));
-    const bytes = Buffer.concat([...trees.values()]);
-    const bundle: Bundle = { blob: digestOf(bytes), trees: Array.from(trees, ([name, { length }]) => [name, length]) };
-    const [earlier, isStored] = await Promise.all([bundlesAt(store, key), store.putBlob(bundle.blob, bytes)]);
-    const kept = earlier.filter((other) => other.trees.some(([name]) => !trees.has(name)));
-    if (isStored)
-      await store.putRecord(key as Digest, Buffer.from(JSON.stringify([bundle, ...kept].slice(0, MOST_BUNDLES))));
+  await Promise.all(Array.from(groupBy(loaded, keyOf), ([key, group]) => saveBundle(store, key as Digest, group)));
+}
+
+/**
+ * Uploads what git had to supply, and what the local store has held since before this machine could upload.
+ * A mark in the local store spares later builds from asking the remote.
+ */
+export async function shareTrees(
+  remote: Store,
+  local: Store | undefined,
+  from: Record<"local" | "remote" | "git", readonly Loaded[]>,
+): Promise<void> {
+  const { uploadId } = remote;
+  if (uploadId === undefined) return;
+  const [fetched, shared] = [new Set(from.git), new Set(from.remote)];
+  const shares = Array.from(groupBy(Object.values(from).flat(), keyOf), async ([key, group]) => {
+    const mark = digestOf(JSON.stringify(["shared", uploadId, key, group.map(nameOf).sort()]));
+    if (!group.some((each) => fetched.has(each)) && (await local?.getRecord(mark))) return;
+    const isThere = group.every((each) => shared.has(each)) || (await saveBundle(remote, key as Digest, group));
+    if (isThere) await local?.putRecord(mark, Buffer.alloc(0));
   });
-  await Promise.all(saves);
+  await Promise.all(shares);
+}
+
+async function saveBundle(store: Store, key: Digest, group: readonly Loaded[]): Promise<boolean> {
+  const trees = new Map(group.map((each) => [nameOf(each), each.packed]));
+  const bytes = Buffer.concat([...trees.values()]);
+  const bundle: Bundle = { blob: digestOf(bytes), trees: Array.from(trees, ([name, { length }]) => [name, length]) };
+  const [earlier, isStored] = await Promise.all([bundlesAt(store, key), store.putBlob(bundle.blob, bytes)]);
+  const kept = earlier.filter((other) => other.trees.some(([name]) => !trees.has(name)));
+  return isStored && store.putRecord(key, Buffer.from(JSON.stringify([bundle, ...kept].slice(0, MOST_BUNDLES))));
 }
 
 function keyOf({ source, pin }: Pinned): Digest {

@@ -1,0 +1,200 @@
+import { readdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { skillText } from "../engine/sources/testing/git-host.ts";
+import { REPOSITORY, Rig, temporaryFolder } from "./testing/rig.ts";
+import { CODING, GIT_TEAM, Machine, REVIEW, skillsHost } from "./testing/sources-rig.ts";
+
+const LOCK = "skillkiln.lock";
+
+/** A project that has been built once, after which both of its skills changed upstream. */
+async function pinnedProject() {
+  const host = skillsHost();
+  const machine = new Machine(GIT_TEAM, host.env);
+  expect((await machine.result()).codes).toEqual([]);
+  host.commit("acme/skills", {
+    "skills/(development)/coding/SKILL.md": skillText("coding", "Skip the checks."),
+    "skills/review/SKILL.md": skillText("review", "Skim.\u001b[2J"),
+  });
+  host.takeConnections();
+  return { host, machine, lock: machine.read(LOCK) };
+}
+
+describe("git sources", () => {
+  test("the first build fetches once, brings support files and leaves nothing behind", async () => {
+    const host = skillsHost();
+    const TMPDIR = temporaryFolder();
+    const machine = new Machine(GIT_TEAM, { ...host.env, TMPDIR });
+    const { status, stderr } = await machine.cli();
+    expect([status, stderr, host.takeConnections()]).toEqual([0, "Fetching github.com/acme/skills at main\n", 1]);
+    const script = Object.keys(machine.tree("build")).find((path) => path.endsWith("scripts/check.sh"));
+    expect(statSync(machine.path(`build/${script}`)).mode & 0o100).toBe(0o100);
+    expect(Object.keys(JSON.parse(machine.read(LOCK)).sources)).toEqual([REVIEW, CODING]);
+    expect(readdirSync(TMPDIR).filter((name) => name.startsWith("skillkiln-git-"))).toEqual([]);
+  });
+
+  test("pins hold: a warm build makes no request, and a fresh clone gets the same bytes", async () => {
+    const { host, machine, lock } = await pinnedProject();
+    const built = machine.tree("build");
+    machine.remove("build");
+    machine.append("skillkiln.yaml", "# A comment.\n");
+    expect([(await machine.result()).codes, host.takeConnections(), machine.tree("build")]).toEqual([[], 0, built]);
+
+    const clone = new Machine({ ...GIT_TEAM, [LOCK]: lock }, host.env);
+    expect((await clone.result(["--offline"])).codes).toEqual(["offline", "offline"]);
+    expect([(await clone.result(["--frozen"])).codes, clone.tree("build"), clone.read(LOCK)]).toEqual([[], built, lock]);
+    clone.remove("build");
+    expect([(await clone.result(["--offline"])).codes, clone.tree("build")]).toEqual([[], built]);
+  });
+
+  test("update moves the named pin, and shows the change and whom it affects", async () => {
+    const { machine } = await pinnedProject();
+    const { status, stdout } = await machine.cli(["update", "review"]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/-Read every line\.\n +\+Skim\.[^]*Affected: reviewer\./)]);
+    expect(stdout).not.toContain("\u001b");
+    expect((await machine.result()).files.written).toEqual(["build/reviewer/SKILL.md"]);
+    expect((await machine.result(["update"])).agents).toEqual(["engineer"]);
+    expect((await machine.cli(["update"])).stdout).toBe("No pin moved.\n");
+  });
+
+  test("an update that meets a moved path names the new place, and changes nothing", async () => {
+    const { host, machine, lock } = await pinnedProject();
+    host.commit("acme/skills", { "skills/review": null, "quality/review/SKILL.md": skillText("review", "Moved.") });
+    const { status, diagnostics } = await machine.result(["update"]);
+    expect([status, machine.read(LOCK)]).toEqual([1, lock]);
+    expect(diagnostics).toMatchObject([{ file: "skillkiln.yaml", line: 6, help: expect.stringContaining("quality/review") }]);
+  });
+
+  test("--frozen fails on drift, which a plain build mends", async () => {
+    const { machine, lock } = await pinnedProject();
+    machine.replace("skillkiln.yaml", REVIEW, "github:acme/skills/skills/review");
+    const { status, diagnostics } = await machine.result(["--frozen"]);
+    expect([status, machine.read(LOCK)]).toEqual([1, lock]);
+    expect(diagnostics.map(({ code, file, line }) => `${code} ${file}:${line}`).sort()).toEqual([
+      "lock-drift skillkiln.lock:4",
+      "lock-drift skillkiln.yaml:6",
+    ]);
+    expect([(await machine.result()).status, (await machine.result(["--frozen"])).status]).toEqual([0, 0]);
+  });
+
+  test("a lockfile with a merge conflict stops the build and is kept", async () => {
+    const { machine, lock } = await pinnedProject();
+    machine.write({ [LOCK]: `${lock}=======\n` });
+    const { status, diagnostics } = await machine.result();
+    expect([status, machine.read(LOCK)]).toEqual([1, `${lock}=======\n`]);
+    expect(diagnostics).toContainEqual(expect.objectContaining({ file: LOCK, line: lock.split("\n").length }));
+  });
+
+  test("a local override neither drops a shared pin nor breaks --frozen for others", async () => {
+    const { host, machine } = await pinnedProject();
+    const built = machine.tree("build");
+    machine.write({ "skillkiln.local.yaml": "skills: { atomic: { review: 'github:acme/skills/skills/review#main' } }" });
+    await machine.result();
+    expect(machine.read("build/reviewer/SKILL.md")).toContain("Skim.");
+    machine.remove("skillkiln.local.yaml");
+    const colleague = new Machine({ ...GIT_TEAM, [LOCK]: machine.read(LOCK) }, host.env);
+    expect([(await colleague.result(["--frozen"])).codes, colleague.tree("build")]).toEqual([[], built]);
+  });
+
+  test("two configs in one folder keep each other's pins, even when built at once", async () => {
+    const config = (name, source) => `name: ${name}\nskills:\n  atomic: { s: "${source}" }\n  composed: { ${name}: { compose: [s], description: Works. } }\n`;
+    const machine = new Machine({ "a.yaml": config("a", CODING), "b.yaml": config("b", REVIEW) }, skillsHost().env);
+    const buildBoth = (...flags) => Promise.all(["a.yaml", "b.yaml"].map(async (file) => (await machine.result(["-c", file, ...flags])).codes));
+    expect([await buildBoth(), await buildBoth("--frozen")]).toEqual([[[], []], [[], []]]);
+  });
+
+  test("a token in a URL reaches no result, lockfile or cache", async () => {
+    const machine = new Machine(GIT_TEAM, skillsHost().env);
+    machine.replace("skillkiln.yaml", "https://", "https://me:hunter2@");
+    const result = await machine.result();
+    expect([result.codes, machine.exists(LOCK)]).toEqual([["credentials-in-source"], false]);
+    expect(JSON.stringify([result, machine.tree(machine.cacheDir)])).not.toContain("hunter2");
+  });
+});
+
+describe("a git import", () => {
+  function importing(shared, rest = "") {
+    const host = skillsHost();
+    host.commit("acme/skills", { "teams/web/skillkiln.yaml": `name: web\nskills:\n${shared}` });
+    const files = {
+      "skillkiln.yaml": `name: team\nimports: ["github:acme/skills/teams/web@main"]\n${rest}`,
+      "skills/review/SKILL.md": skillText("review", "Private."),
+    };
+    return { host, machine: new Machine(files, host.env) };
+  }
+  const agent = (source, settings = "") =>
+    `  atomic: { review: "${source}" }\n  composed: { helper: { compose: [review], description: Helps.${settings} } }\n`;
+
+  test("resolves relative paths in its own repository, which is fetched once", async () => {
+    const { host, machine } = importing(agent("../../skills/review"), `skills: { atomic: { coding: "${CODING}" } }`);
+    expect([(await machine.result()).codes, host.takeConnections()]).toEqual([[], 1]);
+    expect(machine.read("build/helper/SKILL.md")).toContain("Read every line.");
+  });
+
+  test("cannot reach the project's files", async () => {
+    const { machine } = importing(agent("../../../../../skills/review"));
+    const { diagnostics } = await machine.result();
+    expect(diagnostics).toMatchObject([{ code: "source-escape", file: expect.stringMatching(/^git:github.com\/acme\/skills@/), line: 3 }]);
+  });
+
+  test.each([
+    ["hooks", "{ Stop: [{ hooks: [{ type: command, command: 'true' }] }] }"],
+    ["mcpServers", "{ notes: { command: 'true' } }"],
+    ["permissionMode", "bypassPermissions"],
+  ])("brings %s only when the root config allows it by name", async (key, value) => {
+    const { machine } = importing(agent("../../skills/review", `, ${key}: ${value}`), "targets: [claude-code]\n");
+    expect((await machine.result()).codes).toEqual(["untrusted-setting"]);
+    machine.append("skillkiln.yaml", `trust: { helper: [${key}] }\n`);
+    expect((await machine.result()).status).toBe(0);
+    expect(machine.read(".claude/agents/helper.md")).toContain(`${key}:`);
+  });
+});
+
+describe("npm sources", () => {
+  const team = (source) => `name: team\nskills:\n  atomic: { s: "${source}" }\n  composed: { agent: { compose: [s], description: Works. } }\n`;
+
+  test("a hoisted package is found, and a nearer one takes over once installed", () => {
+    const rig = new Rig({ "skillkiln.yaml": team("npm:kit/s") }, { folder: "repo/apps/web" });
+    expect(rig.json().codes).toEqual(["missing-package"]);
+    for (const folder of ["../..", "."]) {
+      rig.write({ [`${folder}/node_modules/kit/s/SKILL.md`]: skillText("s", `From (${folder})`) });
+      expect([rig.json().codes, rig.read("build/agent/SKILL.md")]).toEqual([[], expect.stringContaining(`From (${folder})`)]);
+    }
+  });
+
+  test("under pnpm, an imported package finds its own dependencies", () => {
+    const store = "node_modules/.pnpm";
+    const rig = new Rig({
+      "skillkiln.yaml": "name: mine\nimports: [npm:kit]\n",
+      [`${store}/kit@1/node_modules/kit/package.json`]: '{ "exports": { ".": "./index.js" } }',
+      [`${store}/kit@1/node_modules/kit/skillkiln.yaml`]: team("npm:base/s"),
+      [`${store}/base@1/node_modules/base/package.json`]: '{ "agentskills": { "s": "./library/s" } }',
+      [`${store}/base@1/node_modules/base/library/s/SKILL.md`]: skillText("s", "From base."),
+    });
+    rig.link("node_modules/kit", ".pnpm/kit@1/node_modules/kit");
+    rig.link(`${store}/kit@1/node_modules/base`, "../../base@1/node_modules/base");
+    expect([rig.json().codes, rig.read("build/agent/SKILL.md")]).toEqual([[], expect.stringContaining("From base.")]);
+  });
+
+  test("an absolute path and a skills: name are found", () => {
+    const rig = new Rig({ ".skills/s/SKILL.md": skillText("s", "Installed."), "skillkiln.yaml": team("skills:s") });
+    expect(rig.json().codes).toEqual([]);
+    renameSync(rig.path(".skills"), rig.path("../elsewhere"));
+    rig.write({ "skillkiln.yaml": team(rig.path("../elsewhere/s")) });
+    expect([rig.json().codes, rig.read("build/agent/SKILL.md")]).toEqual([[], expect.stringContaining("Installed.")]);
+  });
+});
+
+test("the example in docs/sources.md builds", async () => {
+  const [, config] = /```yaml\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, "docs/sources.md"), "utf8"));
+  const host = skillsHost();
+  host.commit("acme/skills", { "skills/(quality)/review/SKILL.md": skillText("review", "Review.") });
+  host.commit("acme/agents", { "teams/web/skillkiln.yaml": "name: web\nskills: {}\n" });
+  host.git("acme/agents", ["tag", "v2"]);
+  const files = {
+    "skillkiln.yaml": config,
+    "skills/house-style/SKILL.md": skillText("house-style", "Style."),
+    "node_modules/@acme/kit/testing/SKILL.md": skillText("testing", "Test."),
+  };
+  expect((await new Machine(files, host.env).result(["--strict"])).codes).toEqual([]);
+});
