@@ -19,7 +19,7 @@ test.runIf(existsSync(CORPUS))("skillfold's own team compiles unchanged against 
     const isReal = IN_CORPUS.has(repository);
     host.commit(repository, isReal ? {} : { [`${path}/SKILL.md`]: skillText(basename(path), `Stands in for ${path}.`) });
     if (!isReal) continue;
-    cpSync(join(CORPUS, "skills", IN_CORPUS.get(repository), path), join(host.pathOf(repository), path), { recursive: true });
+    cpSync(join(CORPUS, "skills", IN_CORPUS.get(repository), basename(path)), join(host.pathOf(repository), path), { recursive: true });
     host.commit(repository, {});
   }
   const machine = new Machine({}, host.env);

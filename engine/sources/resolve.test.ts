@@ -83,7 +83,7 @@ test.each([
 });
 
 test.each(["skill", "config"])("gitRequestOf foretells the request for a %s", (want) => {
-  const source = "https://github.com/o/r/tree/main/x?token=secret";
+  const source = "https://github.com/o/r/tree/main/x?tab=readme";
   const requests = [];
   resolveSource({ ...files, fetched: (request) => (requests.push(request), { path: TREE }) }, source, FETCHED, want);
   expect(requests).toEqual([gitRequestOf(source, FETCHED, want)]);

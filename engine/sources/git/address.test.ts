@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseGitSource, readingsOf, repositoryName } from "./address.ts";
+import { parseGitSource, readingsOf, repositoryName, withoutCredentials } from "./address.ts";
 
 const HUB = "https://github.com/o/r.git";
 
@@ -47,7 +47,7 @@ test.each([
   "https://github.com/o/r/tree/main/%2e%2e/x",
   "https://github.com/o/r/tree/main/a%0Ab",
   "https://git.example/",
-  "https://git.example/r.git?token=secret",
+  "https://git.example/r.git?secret",
   "ssh://-oProxyCommand=program/r",
   "ssh://-o@git.example/r",
   "git@-oProxyCommand:r",
@@ -58,11 +58,14 @@ test.each([
 });
 
 test.each([
-  "https://secret@github.com/o/r/tree/main/x",
+  "https://github.com/o/r/tree/main/x?tab=readme&token=secret",
+"https://secret@github.com/o/r/tree/main/x",
   "git+https://me:secret@git.example/r",
   "ssh://me:secret@git.example/r",
 ])("refuses the credentials in %s without repeating them", (source) => {
   expect(parseGitSource(source).problem.code).toBe("credentials-in-source");
+  expect(withoutCredentials(source)).toBe(source.replace(/(?<=https:\/\/)me:secret|secret/, (text) => "*".repeat(text.length)));
+  expect(parseGitSource(withoutCredentials(source)).problem.code).toBe("credentials-in-source");
   expect(JSON.stringify(parseGitSource(source))).not.toContain("secret");
 });
 

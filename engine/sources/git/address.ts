@@ -22,7 +22,9 @@ const GITHUB_REPOSITORY =
   /^(?:github:|https?:\/\/(?:www\.)?github\.com\/)(\w[\w.-]*\/[\w.-]+?)(?:\.git)?(?=$|[/@#])(.*)$/i;
 const ORIGIN =
   /^(?:file:\/\/|[a-z]+:\/\/(?:\w[\w.-]*@)?(?:\w[\w.-]*|\[[\da-f:]+\])(?::\d+)?(?=\/)|\w[\w.-]*@\w[\w.-]*:)/i;
-const CREDENTIALS = /^(?:https?:\/\/[^/]*@|[a-z]+:\/\/[^/@]*:[^/]*@)/i;
+// A user or password before the host (ssh needs its user), or a query other than those that web pages add.
+const CREDENTIALS =
+  /(?<=https?:\/\/)[^\s/]+(?=@)|(?<=[a-z]:\/\/[^\s/@:]{0,200}:)[^\s/]+(?=@)|(?<=[?&](?!tab=|ref_type=|plain=)[\w-]{1,40}=)[^\s&#"']+/gi;
 const BAD_REF = /^$|^[-+/.]|[\s~^:?*[\\]|\.\.|@\{|\/\/|\/\.|[/.]$/;
 const FORMS = "Write github:owner/repo/path@ref, a GitHub tree URL, or https://host/repo.git/path@ref.";
 
@@ -30,13 +32,18 @@ export function isGitSource(source: string): boolean {
   return GIT_SOURCE.test(source);
 }
 
+/** Text of the same length, with stars for what a URL in it holds of credentials. Such a source is still refused. */
+export function withoutCredentials(text: string): string {
+  return /:\/\//.test(text) ? text.replace(CREDENTIALS, (secret) => "*".repeat(secret.length)) : text;
+}
+
 export function parseGitSource(source: string): Parsed {
   const text = source.replace(/^git\+/i, "");
-  if (CREDENTIALS.test(text)) {
+  if (text.search(CREDENTIALS) >= 0) {
     return {
       problem: {
         code: "credentials-in-source",
-        message: "This URL holds a user name or token, which would end up in the lockfile and in logs",
+        message: "This URL holds a user name, token or query, which would end up in the lockfile and in logs",
         help: "Remove it from the URL. Git's credential helpers and insteadOf rules apply, and so does GITHUB_TOKEN.",
       },
     };
