@@ -23,7 +23,8 @@ async function filled(remoteEnv) {
   const ci = new Machine(GIT_TEAM, { ...env, ...SIGNER });
   expect((await ci.result()).codes).toEqual([]);
   host.takeConnections();
-  const fresh = (extra) => new Machine({ ...GIT_TEAM, "skillkiln.lock": ci.read("skillkiln.lock") }, { ...env, ...extra });
+  const fresh = (extra) =>
+    new Machine({ ...GIT_TEAM, "skillkiln.lock": ci.read("skillkiln.lock") }, { ...env, ...extra });
   return { host, ci, fresh };
 }
 
@@ -84,7 +85,10 @@ test("a machine that gains the signing key uploads what it had already built and
 
 test("two writers at once leave a remote that gives correct builds", async () => {
   const { env } = await startServer();
-  const variants = ["One.", "Two."].map((line) => ({ ...SMALL_TEAM, "skills/review/SKILL.md": SMALL_TEAM["skills/review/SKILL.md"] + line }));
+  const variants = ["One.", "Two."].map((line) => ({
+    ...SMALL_TEAM,
+    "skills/review/SKILL.md": SMALL_TEAM["skills/review/SKILL.md"] + line,
+  }));
   const writers = variants.map((files) => new Machine(files, { ...env, ...SIGNER }));
   expect((await Promise.all(writers.map((writer) => writer.result()))).flatMap(({ codes }) => codes)).toEqual([]);
   for (const [index, files] of variants.entries()) {
@@ -102,7 +106,11 @@ describe("one warning and a correct build, also under --strict", () => {
   test.each([
     ["tampered records", (server) => server.tamper("ac", flipLastByte), "was ignored"],
     ["tampered blobs", (server) => server.tamper("cas", flipLastByte), "does not match its digest"],
-    ["truncated blobs", (server) => server.tamper("cas", (bytes) => bytes.subarray(0, 50)), "does not match its digest"],
+    [
+      "truncated blobs",
+      (server) => server.tamper("cas", (bytes) => bytes.subarray(0, 50)),
+      "does not match its digest",
+    ],
     ["oversized records", (server) => server.tamper("ac", () => Buffer.alloc(17 * 2 ** 20)), "larger than"],
     ["replayed records", swapRecords, "was ignored"],
     ["another signer", (_, env) => (env.SKILLKILN_CACHE_PUBLIC_KEY = generateKeys().publicKey), "not signed"],
@@ -110,7 +118,11 @@ describe("one warning and a correct build, also under --strict", () => {
     ["401", (server) => (server.token = "changed"), "status 401"],
     ["500", (server) => (server.intercept = answering(500)), "status 500"],
     ["a dead server", (server) => server.stop(), "ECONNREFUSED"],
-    ["silence", (server, env) => ((server.intercept = () => true), (env.SKILLKILN_REMOTE_CACHE_TIMEOUT = "")), "more than 2.5 s"],
+    [
+      "silence",
+      (server, env) => ((server.intercept = () => true), (env.SKILLKILN_REMOTE_CACHE_TIMEOUT = "")),
+      "more than 2.5 s",
+    ],
   ])("%s", async (_, breakIt, reason) => {
     const { server, env } = await startServer();
     const { ci, fresh } = await filled(env);
@@ -121,18 +133,29 @@ describe("one warning and a correct build, also under --strict", () => {
     expect(result).toMatchObject({ status: 0, nodes: { remote: 0 } });
     expect(result.diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining(reason) }]);
     expect(machine.tree("build")).toEqual(ci.tree("build"));
-    expect(JSON.stringify([result, machine.tree(machine.cacheDir), ci.tree(ci.cacheDir)])).not.toMatch(/hunter2|skillkiln-signing/);
+    expect(JSON.stringify([result, machine.tree(machine.cacheDir), ci.tree(ci.cacheDir)])).not.toMatch(
+      /hunter2|skillkiln-signing/,
+    );
   });
 });
 
 describe("skillkiln cache", () => {
   test("keygen prints a pair that works", async () => {
     const { env } = await startServer();
-    const printed = Object.fromEntries(new Rig().run(["cache", "keygen"]).stdout.trim().split("\n").map((line) => line.split("=")));
+    const printed = Object.fromEntries(
+      new Rig()
+        .run(["cache", "keygen"])
+        .stdout.trim()
+        .split("\n")
+        .map((line) => line.split("=")),
+    );
     await new Machine(SMALL_TEAM, { ...env, ...printed }).result();
     const reader = new Machine(SMALL_TEAM, { ...env, ...printed, SKILLKILN_CACHE_SIGNING_KEY: "" });
     expect(await reader.result()).toMatchObject({ codes: [], nodes: { computed: 0 } });
-    expect(new Rig().json(["cache", "keygen"])).toMatchObject({ publicKey: expect.any(String), signingKey: expect.any(String) });
+    expect(new Rig().json(["cache", "keygen"])).toMatchObject({
+      publicKey: expect.any(String),
+      signingKey: expect.any(String),
+    });
   });
 
   test("stats counts what a build stored, and prune removes all of it", () => {

@@ -43,7 +43,11 @@ describe("git sources", () => {
 
     const clone = new Machine({ ...GIT_TEAM, [LOCK]: lock }, host.env);
     expect((await clone.result(["--offline"])).codes).toEqual(["offline", "offline"]);
-    expect([(await clone.result(["--frozen"])).codes, clone.tree("build"), clone.read(LOCK)]).toEqual([[], built, lock]);
+    expect([(await clone.result(["--frozen"])).codes, clone.tree("build"), clone.read(LOCK)]).toEqual([
+      [],
+      built,
+      lock,
+    ]);
     clone.remove("build");
     expect([(await clone.result(["--offline"])).codes, clone.tree("build")]).toEqual([[], built]);
   });
@@ -51,7 +55,10 @@ describe("git sources", () => {
   test("update moves the named pin, and shows the change and whom it affects", async () => {
     const { machine } = await pinnedProject();
     const { status, stdout } = await machine.cli(["update", "review"]);
-    expect([status, stdout]).toEqual([0, expect.stringMatching(/-Read every line\.\n +\+Skim\.[^]*Affected: reviewer\./)]);
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringMatching(/-Read every line\.\n +\+Skim\.[^]*Affected: reviewer\./),
+    ]);
     expect(stdout).not.toContain("\u001b");
     expect((await machine.result()).files.written).toEqual(["build/reviewer/SKILL.md"]);
     expect((await machine.result(["update"])).agents).toEqual(["engineer"]);
@@ -63,7 +70,9 @@ describe("git sources", () => {
     host.commit("acme/skills", { "skills/review": null, "quality/review/SKILL.md": skillText("review", "Moved.") });
     const { status, diagnostics } = await machine.result(["update"]);
     expect([status, machine.read(LOCK)]).toEqual([1, lock]);
-    expect(diagnostics).toMatchObject([{ file: "skillkiln.yaml", line: 6, help: expect.stringContaining("quality/review") }]);
+    expect(diagnostics).toMatchObject([
+      { file: "skillkiln.yaml", line: 6, help: expect.stringContaining("quality/review") },
+    ]);
   });
 
   test("--frozen fails on drift, which a plain build mends", async () => {
@@ -89,7 +98,9 @@ describe("git sources", () => {
   test("a local override neither drops a shared pin nor breaks --frozen for others", async () => {
     const { host, machine } = await pinnedProject();
     const built = machine.tree("build");
-    machine.write({ "skillkiln.local.yaml": "skills: { atomic: { review: 'github:acme/skills/skills/review#main' } }" });
+    machine.write({
+      "skillkiln.local.yaml": "skills: { atomic: { review: 'github:acme/skills/skills/review#main' } }",
+    });
     await machine.result();
     expect(machine.read("build/reviewer/SKILL.md")).toContain("Skim.");
     machine.remove("skillkiln.local.yaml");
@@ -98,10 +109,15 @@ describe("git sources", () => {
   });
 
   test("two configs in one folder keep each other's pins, even when built at once", async () => {
-    const config = (name, source) => `name: ${name}\nskills:\n  atomic: { s: "${source}" }\n  composed: { ${name}: { compose: [s], description: Works. } }\n`;
+    const config = (name, source) =>
+      `name: ${name}\nskills:\n  atomic: { s: "${source}" }\n  composed: { ${name}: { compose: [s], description: Works. } }\n`;
     const machine = new Machine({ "a.yaml": config("a", CODING), "b.yaml": config("b", REVIEW) }, skillsHost().env);
-    const buildBoth = (...flags) => Promise.all(["a.yaml", "b.yaml"].map(async (file) => (await machine.result(["-c", file, ...flags])).codes));
-    expect([await buildBoth(), await buildBoth("--frozen")]).toEqual([[[], []], [[], []]]);
+    const buildBoth = (...flags) =>
+      Promise.all(["a.yaml", "b.yaml"].map(async (file) => (await machine.result(["-c", file, ...flags])).codes));
+    expect([await buildBoth(), await buildBoth("--frozen")]).toEqual([
+      [[], []],
+      [[], []],
+    ]);
   });
 
   test("a token in a URL is refused, and reaches no result or lockfile", async () => {
@@ -140,7 +156,9 @@ describe("a git import", () => {
   test("cannot reach the project's files", async () => {
     const { machine } = importing(agent("../../../../../skills/review"));
     const { diagnostics } = await machine.result();
-    expect(diagnostics).toMatchObject([{ code: "source-escape", file: expect.stringMatching(/^git:github.com\/acme\/skills@/), line: 3 }]);
+    expect(diagnostics).toMatchObject([
+      { code: "source-escape", file: expect.stringMatching(/^git:github.com\/acme\/skills@/), line: 3 },
+    ]);
   });
 
   test.each([
@@ -157,14 +175,18 @@ describe("a git import", () => {
 });
 
 describe("npm sources", () => {
-  const team = (source) => `name: team\nskills:\n  atomic: { s: "${source}" }\n  composed: { agent: { compose: [s], description: Works. } }\n`;
+  const team = (source) =>
+    `name: team\nskills:\n  atomic: { s: "${source}" }\n  composed: { agent: { compose: [s], description: Works. } }\n`;
 
   test("a hoisted package is found, and a nearer one takes over once installed", () => {
     const rig = new Rig({ "skillkiln.yaml": team("npm:kit/s") }, { folder: "repo/apps/web" });
     expect(rig.json().codes).toEqual(["missing-package"]);
     for (const folder of ["../..", "."]) {
       rig.write({ [`${folder}/node_modules/kit/s/SKILL.md`]: skillText("s", `From (${folder})`) });
-      expect([rig.json().codes, rig.read("build/agent/SKILL.md")]).toEqual([[], expect.stringContaining(`From (${folder})`)]);
+      expect([rig.json().codes, rig.read("build/agent/SKILL.md")]).toEqual([
+        [],
+        expect.stringContaining(`From (${folder})`),
+      ]);
     }
   });
 

@@ -65,7 +65,9 @@ async function timeCheckouts(root, host, roundTrip, rounds) {
     const times = await inTurns(rounds, {
       none: () => build({}),
       hit: () => build(reader("full"), true),
-      edited: () => (checkout.edit("leaf"), build(reader("full"), true).finally(() => fs.writeFileSync(leaf, unedited))),
+      edited: () => (
+        checkout.edit("leaf"), build(reader("full"), true).finally(() => fs.writeFileSync(leaf, unedited))
+      ),
       miss: () => build(reader("empty")),
     });
     return Object.values(times);

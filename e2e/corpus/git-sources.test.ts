@@ -17,9 +17,14 @@ test.runIf(existsSync(CORPUS))("skillfold's own team compiles unchanged against 
   for (const [, repository, path] of sources) {
     // The corpus lacks two of the four repositories, so their skills are made up.
     const isReal = IN_CORPUS.has(repository);
-    host.commit(repository, isReal ? {} : { [`${path}/SKILL.md`]: skillText(basename(path), `Stands in for ${path}.`) });
+    host.commit(
+      repository,
+      isReal ? {} : { [`${path}/SKILL.md`]: skillText(basename(path), `Stands in for ${path}.`) },
+    );
     if (!isReal) continue;
-    cpSync(join(CORPUS, "skills", IN_CORPUS.get(repository), basename(path)), join(host.pathOf(repository), path), { recursive: true });
+    cpSync(join(CORPUS, "skills", IN_CORPUS.get(repository), basename(path)), join(host.pathOf(repository), path), {
+      recursive: true,
+    });
     host.commit(repository, {});
   }
   const machine = new Machine({}, host.env);

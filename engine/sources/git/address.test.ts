@@ -59,12 +59,14 @@ test.each([
 
 test.each([
   "https://github.com/o/r/tree/main/x?tab=readme&token=secret",
-"https://secret@github.com/o/r/tree/main/x",
+  "https://secret@github.com/o/r/tree/main/x",
   "git+https://me:secret@git.example/r",
   "ssh://me:secret@git.example/r",
 ])("refuses the credentials in %s without repeating them", (source) => {
   expect(parseGitSource(source).problem.code).toBe("credentials-in-source");
-  expect(withoutCredentials(source)).toBe(source.replace(/(?<=https:\/\/)me:secret|secret/, (text) => "*".repeat(text.length)));
+  expect(withoutCredentials(source)).toBe(
+    source.replace(/(?<=https:\/\/)me:secret|secret/, (text) => "*".repeat(text.length)),
+  );
   expect(parseGitSource(withoutCredentials(source)).problem.code).toBe("credentials-in-source");
   expect(JSON.stringify(parseGitSource(source))).not.toContain("secret");
 });
