@@ -31,7 +31,7 @@ export const createNodes: CreateNodes<PluginOptions> = [
     const projects = nameProjects(teams, manifests);
     return teams.map(({ folder, options, inputs }): [string, CreateNodesResult] => {
       const name = projects.get(folder) as string;
-      const { targets, sources } = targetsOf({ project: name, options, inputs }, names, workspaceRoot);
+      const { targets, sources } = targetsOf({ options, inputs }, names, workspaceRoot);
       const metadata = { technologies: ["skillkiln"], skillkiln: { config: options.config, sources } };
       return [options.config, { projects: { [folder]: { name, targets, metadata } } }];
     });

@@ -53,7 +53,5 @@ export function teamOptionsOf(options: TaskOptions, workspaceRoot: string): Team
   };
 }
 
-/** It is no option: on a cache hit, Nx deletes whatever else this folder holds. */
-export function bundleFolderOf(project: string): string {
-  return `dist/skillkiln/${project.replaceAll("/", "+")}`;
-}
+/** Each project has a folder in it. It is no option: on a cache hit, Nx deletes whatever else that folder holds. */
+export const BUNDLES = "dist/skillkiln";

@@ -2,23 +2,18 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TargetConfiguration } from "@nx/devkit";
 import type { TeamInputs } from "../engine/index.ts";
-import { bundleFolderOf, READY_MESSAGE, type TARGET_NAMES, type TaskOptions } from "./options.ts";
+import { BUNDLES, READY_MESSAGE, type TARGET_NAMES, type TaskOptions } from "./options.ts";
 
 const DIST = dirname(fileURLToPath(import.meta.url));
 
 export interface InferredTeam {
-  readonly project: string;
   readonly options: TaskOptions;
   /** Undefined if they could not be worked out. The team's tasks will then say why. */
   readonly inputs: TeamInputs | undefined;
 }
 
 /** The targets of one team, and the paths in the workspace that it reads. */
-export function targetsOf(
-  { project, options, inputs }: InferredTeam,
-  names: typeof TARGET_NAMES,
-  workspaceRoot: string,
-) {
+export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGET_NAMES, workspaceRoot: string) {
   const inWorkspace = (paths: readonly string[] = []) =>
     paths
       .map((path) => fromRoot(workspaceRoot, resolve(inputs?.root ?? "", path)))
@@ -65,7 +60,7 @@ export function targetsOf(
         executor: `${plugin}:bundle`,
         cache: true,
         inputs: [...sources, { runtime: fingerprintCommand(options, workspaceRoot) }],
-        outputs: [`{workspaceRoot}/${bundleFolderOf(project)}`],
+        outputs: [`{workspaceRoot}/${BUNDLES}/{projectName}`],
         options: JSON.parse(JSON.stringify(bundled)),
         metadata: described("Compile the team into a folder of its own under dist/skillkiln"),
       },

@@ -53,7 +53,7 @@ export function nameProjects(
   return new Map(
     [...wanted].map(([folder, name]) => {
       if (existing(folder) !== undefined || holders.get(name)?.size === 1) return [folder, name];
-      let free = usable(folder.replaceAll("/", "-"));
+      let free = usable(folder);
       while (holders.has(free)) free += "-team";
       hold(free, folder);
       return [folder, free];
@@ -63,5 +63,5 @@ export function nameProjects(
 
 /** A name that can be typed in `nx run <name>:compile`, and can name a folder. */
 function usable(name: string): string {
-  return name.replace(/[^\p{L}\p{N}_@./-]+/gu, "-").replace(/^[./-]+|-+$/g, "") || "team";
+  return name.replace(/[^\p{L}\p{N}_.-]+/gu, "-").replace(/^[.-]+|-+$/g, "") || "team";
 }

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { ExecutorContext } from "@nx/devkit";
 import { type BuildOptions, CACHE_WARNING, openTeam, type TeamOptions } from "../../engine/index.ts";
-import { type TaskOptions, teamOptionsOf } from "../options.ts";
+import { BUNDLES, type TaskOptions, teamOptionsOf } from "../options.ts";
 import { reportOf } from "./report.ts";
 
 export type Kind = "compile" | "check" | "bundle";
@@ -57,11 +57,11 @@ export class Runner {
   #bundle({ project, target, options }: Task): Promise<Outcome> {
     const { root, projectsConfigurations } = this.#context;
     const outputs = projectsConfigurations.projects[project]?.targets?.[target]?.outputs ?? [];
-    const folder =
-      outputs.length === 1 && /^\{workspaceRoot\}\/(dist\/skillkiln\/[^./\\][^/\\]*)$/.exec(outputs[0] as string)?.[1];
-    if (!folder) {
+    const folder = `${BUNDLES}/${project}`;
+    const declared = outputs.join().replace("{projectName}", () => project);
+    if (declared !== `{workspaceRoot}/${folder}` || /(^|[/\\])\.*([/\\]|$)/.test(project)) {
       throw new Error(
-        `${project}:${target} must have one output, a folder in dist/skillkiln, as Nx replaces outputs whole.\n` +
+        `${project}:${target} must have one output, ${folder}, as Nx replaces outputs whole.\n` +
           `Remove its "outputs", or add "skillkiln:bundle": { "cache": true } to targetDefaults in nx.json.`,
       );
     }

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { basename, join, posix } from "node:path";
 import type { Tree } from "@nx/devkit";
 import { stringify } from "yaml";
 import { CONFIG_NAMES } from "../../engine/index.ts";
@@ -14,7 +14,7 @@ interface TeamSchema {
 /** The smallest team that compiles. Its names start with the team's, so that teams can share an output folder. */
 export async function team(tree: Tree, schema: TeamSchema): Promise<void> {
   const folder = folderOf(schema.directory);
-  const name = checkedName(schema.name ?? posix.basename(folder));
+  const name = checkedName(schema.name ?? basename(join(tree.root, folder)));
   const [skill, agent] = [checkedName(`${name}-conventions`), `${name}-engineer`];
   refuseIfAny(tree, folder, CONFIG_NAMES);
   const body = `# Conventions\n\n- Read the code around a change before you make it.\n- Run the tests before you report.`;
