@@ -3,9 +3,10 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { parse } from "yaml";
 import { generateKeys } from "../cache/remote/signing.ts";
 import { answering, StorageServer } from "../cache/testing/storage-server.ts";
-import { NxWorkspace } from "./testing/nx-workspace.ts";
+import { examplesIn, NxWorkspace } from "./testing/nx-workspace.ts";
 import { REPOSITORY, skill } from "./testing/rig.ts";
 
 const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillkiln-nx-")));
@@ -21,6 +22,14 @@ const teamOf = (name, source, agent = `${name}-agent`) =>
 async function startServer() {
   const server = await new StorageServer().start();
   onTestFinished(() => server.stop());
+  return server;
+}
+
+/** Nx takes an upload that is answered with 201 for a failure. */
+async function startNxServer() {
+  const server = await startServer();
+  server.intercept = (request, response, body) =>
+    request.method === "PUT" && server.objects.set(request.url, body) && answering(200)(request, response, body);
   return server;
 }
 
@@ -120,7 +129,7 @@ describe("affected", () => {
       "teams/linked/own": { link: "../../vendor/real" },
       "teams/linked/skillkiln.yaml": teamOf("linked", "./own"),
       "libs/(odd) [name]/SKILL.md": skill("own"),
-      "teams/odd/skillkiln.yaml": teamOf("odd", "../../libs/(odd) [name]"),
+      "teams/(odd)/skillkiln.yaml": teamOf("odd", "../../libs/(odd) [name]"),
       "libs/skills/plain-writing/references/terms.md": "Terms.",
     });
     workspace.commit();
@@ -128,6 +137,8 @@ describe("affected", () => {
     workspace.append("libs/(odd) [name]/SKILL.md", "More.\n");
     workspace.write({ "libs/skills/plain-writing/references": null });
     expect(await workspace.selected("compile")).toEqual(["docs:compile", "linked:compile", "odd:compile"]);
+    await workspace.run("run-many -t compile bundle -p odd");
+    expect(workspace.read("teams/(odd)/.claude/agents/odd-agent.md")).toContain("More.");
   });
 
   test("a change to a generated file or a record alone selects check, which fails after having passed", async () => {
@@ -187,13 +198,13 @@ describe("files in place", () => {
   });
 
   test("teams share the workspace's .claude through outDir, and a project can keep its own", async () => {
-    workspace.editJson("nx.json", { plugins: [{ plugin: "skillkiln/nx", options: { outDir: "{workspaceRoot}" } }] });
-    const targets = { compile: { options: { outDir: "{projectRoot}/out" } } };
+    workspace.write({ "nx.json": examplesIn("nx.md", "json")[0] });
+    const targets = { agents: { options: { outDir: "{projectRoot}/out" } } };
     workspace.write({
       "teams/api/project.json": JSON.stringify({ name: "api", targets }),
       ".claude/agents/mine.md": "Mine.",
     });
-    await workspace.run("run-many -t compile");
+    await workspace.run("run-many -t agents");
     await workspace.run("run-many -t check");
     expect(workspace.list(".claude/agents")).toEqual(
       expect.arrayContaining(["docs-writer.md", "mine.md", "web-engineer.md"]),
@@ -251,10 +262,7 @@ describe("caches", () => {
   });
 
   test("a second clone gets bundle from Nx's remote cache, and compiles from ours", async () => {
-    const [nxRemote, ourRemote] = [await startServer(), await startServer()];
-    // Nx takes any other status of an upload for a failure.
-    nxRemote.intercept = (request, response, body) =>
-      request.method === "PUT" && nxRemote.objects.set(request.url, body) && answering(200)(request, response, body);
+    const [nxRemote, ourRemote] = [await startNxServer(), await startServer()];
     const { publicKey, signingKey } = generateKeys();
     ourRemote.token = "token-of-the-remote";
     const reader = {
@@ -292,17 +300,58 @@ describe("caches", () => {
   });
 });
 
+describe("the workflow in docs/ci.md", () => {
+  const workflow = parse(examplesIn("ci.md", "yaml")[0]);
+
+  /** Runs a job's own commands. As on GitHub, a variable or secret that is not set is empty. */
+  async function runJob(name, values) {
+    const job = workflow.jobs[name];
+    for (const step of job.steps.filter(({ run }) => run?.includes("npx"))) {
+      const settings = Object.entries({ ...workflow.env, ...job.env, ...step.env });
+      const env = Object.fromEntries(settings.map(([key, value]) => [key, values[value.slice(4, -3)] ?? ""]));
+      const result = await workspace.shell(step.run, { ...env, GITHUB_STEP_SUMMARY: join(base, "summary.md") });
+      if (!result.ok) return result;
+    }
+    return { ok: true };
+  }
+
+  test("fails a pull request until it commits what it affects", async () => {
+    const values = { "github.event.pull_request.base.sha": start };
+    workspace.append("libs/skills/accessibility/SKILL.md", "- Support zoom.\n");
+    workspace.commit();
+    const [command, ...printed] = examplesIn("ci.md", "console")[0].split("\n");
+    expect((await workspace.shell(command.slice(2).replace("main", start))).stdout).toBe(printed.join("\n"));
+    expect(await runJob("affected", values)).toMatchObject({ ok: false, output: expect.stringContaining("web:check") });
+    expect(workspace.read("../summary.md")).toContain("| `web-engineer` | changed |");
+    await workspace.run("run web:compile");
+    workspace.commit();
+    expect(await runJob("affected", values)).toEqual({ ok: true });
+  });
+
+  test("passes on main without caches, and fills those that it is given", async () => {
+    expect(await runJob("main", {})).toEqual({ ok: true });
+    const [nxRemote, ourRemote] = [await startNxServer(), await startServer()];
+    const { publicKey, signingKey } = generateKeys();
+    workspace.write({ ".nx": null });
+    const values = {
+      "vars.NX_REMOTE_CACHE": nxRemote.url,
+      "vars.SKILLKILN_REMOTE_CACHE": ourRemote.url,
+      "vars.SKILLKILN_CACHE_PUBLIC_KEY": publicKey,
+      "secrets.SKILLKILN_CACHE_SIGNING_KEY": signingKey,
+    };
+    expect(await runJob("main", values)).toEqual({ ok: true });
+    expect(nxRemote.objects.size).toBe(3);
+    expect(ourRemote.requests).toContain("PUT ac");
+  });
+});
+
 test("nx add registers the plugin, and the generators make a team that compiles", async () => {
   workspace.write({ apps: null, "nx.json": '{\n  // Ours.\n  "defaultBase": "main"\n}\n' });
-  await workspace.run(["add", `skillkiln@file:${tarball}`], {
-    npm_config_prefer_offline: "true",
-    npm_config_audit: "false",
-  });
+  const script = examplesIn("nx.md", "sh")[0].replace("add skillkiln", `add "skillkiln@file:${tarball}"`);
+  expect(await workspace.shell(script)).toMatchObject({ ok: true });
   expect(workspace.read("nx.json")).toMatch(/\/\/ Ours\.[^]*"plugin": "skillkiln\/nx"/);
   expect(workspace.list("node_modules/@nx")).not.toContain("devkit");
 
-  await workspace.run("g skillkiln:team teams/mobile");
-  await workspace.run("g skillkiln:skill libs/skills/release-notes --team=mobile --agents=mobile-engineer");
   await workspace.run("run mobile:compile --strict");
   expect(workspace.read("teams/mobile/.claude/agents/mobile-engineer.md")).toMatch(/Conventions[^]*Release notes/);
   expect((await workspace.nx("g skillkiln:team teams/web")).output).toContain(

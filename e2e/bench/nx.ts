@@ -64,12 +64,15 @@ async function manyTeams(workspace, teams, samples) {
     () => timed(workspace, "run-many -t compile"),
     oneAffected,
   );
+  await workspace.run("run-many -t bundle");
+  const [bundleHits] = await medians(Math.min(samples, 3), () => timed(workspace, "run-many -t bundle"));
   return {
     coldBatch,
     coldSeparate,
     batchSpeedup: Math.round((coldSeparate / coldBatch) * 10) / 10,
     warmBatch,
     oneAffected: affected,
+    bundleHits,
     graph: await graphCost(workspace, samples, {}),
     graphWithDaemon: await graphCost(workspace, samples, WITH_DAEMON),
   };

@@ -3,7 +3,15 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { GitHost, writeFiles } from "../../engine/sources/testing/git-host.ts";
 import { install, packInto, pinned } from "./packed.ts";
-import { cleanEnvironment } from "./rig.ts";
+import { cleanEnvironment, REPOSITORY } from "./rig.ts";
+
+/** The fenced blocks of one language on a page of the manual. */
+export function examplesIn(page, language) {
+  const text = fs.readFileSync(join(REPOSITORY, "docs", page), "utf8");
+  return [...text.matchAll(/^```(\w+)\n(.*?)^```/gms)]
+    .filter((match) => match[1] === language)
+    .map((match) => match[2]);
+}
 
 /** A git repository with real Nx in it. It has caches of its own, no daemon, and local stand-ins for git hosts. */
 export class NxWorkspace {
@@ -82,20 +90,24 @@ export class NxWorkspace {
   }
 
   /** Does not block, as a test's own servers must go on answering. The promise has the process as `child`. */
-  nx(args, env = {}) {
+  #start(program, args, env) {
     const options = { cwd: this.root, env: this.environment(env), maxBuffer: 2 ** 28 };
-    const bin = fs.realpathSync(this.path("node_modules/.bin/nx"));
     let child;
     const done = new Promise((resolve) => {
-      child = execFile(
-        process.execPath,
-        [bin, ...(Array.isArray(args) ? args : args.split(" "))],
-        options,
-        (error, stdout, stderr) => resolve({ ok: !error, stdout, output: stdout + stderr }),
+      child = execFile(program, args, options, (error, stdout, stderr) =>
+        resolve({ ok: !error, stdout, output: stdout + stderr }),
       );
       child.stdin.end();
     });
     return Object.assign(done, { child });
+  }
+
+  shell(script, env = {}) {
+    return this.#start("sh", ["-ec", script], { npm_config_prefer_offline: "true", npm_config_audit: "false", ...env });
+  }
+
+  nx(args, env = {}) {
+    return this.#start(process.execPath, [fs.realpathSync(this.path("node_modules/.bin/nx")), ...args.split(" ")], env);
   }
 
   /** Runs Nx, and gives its output. A failure throws. */
