@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
+import { embedded } from "./scripts/embedded.ts";
 import { buildInfo, precompiledValidators } from "./scripts/plugins.ts";
 import { templates } from "./scripts/templates.ts";
 
@@ -25,6 +26,7 @@ export default defineConfig([
     input: {
       index: "engine/index.ts",
       remark: "engine/markdown/remark.ts",
+      vite: "plugin-vite/index.ts",
       nx: "plugin-nx/index.ts",
       "nx-executors": "plugin-nx/executors/index.ts",
       "nx-generators": "plugin-nx/generators/index.ts",
@@ -32,6 +34,7 @@ export default defineConfig([
     },
     plugins: [
       precompiledValidators(),
+      embedded(),
       {
         name: "schema",
         generateBundle() {
@@ -45,7 +48,7 @@ export default defineConfig([
     // CommonJS, because starting Node's module loader would add half again to a build that has nothing to do.
     ...shared,
     input: { skillkiln: "cli/skillkiln.ts" },
-    plugins: [precompiledValidators()],
+    plugins: [precompiledValidators(), embedded()],
     output: {
       dir: "dist/cli",
       format: "cjs",

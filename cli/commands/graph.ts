@@ -1,6 +1,19 @@
-import type { Run } from "../command.ts";
+import { frameOf, type Team } from "../../engine/index.ts";
+import type { Outcome, Run } from "../command.ts";
 
 export const graph: Run = async (invocation) => {
-  const { value, ...result } = await invocation.team().mermaid();
+  const team = invocation.team();
+  if (invocation.flags.html) return page(team);
+  const { value, ...result } = await team.mermaid();
   return { ...result, json: { mermaid: value }, text: value };
 };
+
+async function page(team: Team): Promise<Outcome> {
+  const [{ pageOf }, { pictureOf }] = await Promise.all([
+    import("../../viewer/page.ts"),
+    import("../../viewer/protocol.ts"),
+  ]);
+  const { value, ...result } = await team.overview();
+  const html = value && pageOf({ picture: pictureOf(value, result.diagnostics, (each) => frameOf(each, team.root)) });
+  return { ...result, json: { html }, text: html };
+}

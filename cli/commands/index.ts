@@ -26,7 +26,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   },
   graph: {
     summary: "Print the flow as a diagram",
-    flags: TEAM_FLAGS,
+    flags: [...TEAM_FLAGS, "html"],
     load: async () => (await import("./graph.ts")).graph,
   },
   plan: {

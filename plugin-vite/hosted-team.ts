@@ -1,0 +1,94 @@
+import { relative, resolve } from "node:path";
+import { normalizePath } from "vite";
+import {
+  type CompiledAgent,
+  type Diagnostic,
+  formatDiagnostics,
+  frameOf,
+  type Overview,
+  printable,
+  type Team,
+  type WatchEvent,
+} from "../engine/index.ts";
+
+export const AS_LAST_SEEN = { asLastSeen: true };
+
+/** An error in the shape that Vite's overlay and logger read. */
+export interface LocatedError {
+  readonly message: string;
+  readonly stack: "";
+  readonly plugin: "skillkiln";
+  readonly id?: string;
+  readonly loc?: { readonly file: string; readonly line: number; readonly column: number };
+  readonly frame?: string;
+}
+
+const MOST_LISTED = 10;
+
+export function unlocated(message: string): LocatedError {
+  return { message, stack: "", plugin: "skillkiln" };
+}
+
+/** One team, with what its latest build came to. */
+export class HostedTeam {
+  readonly team: Team;
+  latest: WatchEvent | undefined;
+  /** As the config is now, faults and all. Undefined while it cannot be read. */
+  overview: Overview | undefined;
+  /** As of the last build that succeeded. */
+  lastGood: Overview | undefined;
+
+  constructor(team: Team) {
+    this.team = team;
+  }
+
+  get ok(): boolean {
+    return this.latest?.result.ok ?? false;
+  }
+
+  get configPath(): string {
+    return this.pathOf(this.team.configName);
+  }
+
+  pathOf(file: string): string {
+    return normalizePath(resolve(this.team.root, file));
+  }
+
+  async take(event: WatchEvent): Promise<void> {
+    const { value, ok } = await this.team.overview(AS_LAST_SEEN);
+    [this.latest, this.overview] = [event, value];
+    if (event.result.ok && ok) this.lastGood = value;
+  }
+
+  /** Undefined while the team has errors, so that nothing is made from a build that failed. */
+  async agents(names?: readonly string[]): Promise<CompiledAgent[] | undefined> {
+    const answer = this.ok ? await this.team.agents(names, AS_LAST_SEEN) : undefined;
+    return answer?.ok ? answer.value : undefined;
+  }
+
+  format(diagnostics: readonly Diagnostic[]): string {
+    const { root } = this.team;
+    return formatDiagnostics(diagnostics, { root, prefix: normalizePath(relative(".", root)) }).trimEnd();
+  }
+
+  /** The first fault with its frame, and the others in brief. */
+  get failure(): LocatedError | undefined {
+    const diagnostics = this.ok ? [] : (this.latest?.result.diagnostics ?? []);
+    // They are sorted by severity, and under `strict` the worst may be a warning.
+    const [first, ...others] = diagnostics.filter(({ severity }) => severity === diagnostics[0]?.severity);
+    if (!first) return undefined;
+    const lines = [
+      `${first.code}: ${first.message}`,
+      first.help,
+      others.length > 0 && `\nAnd ${others.length} more:`,
+      ...others.slice(0, MOST_LISTED).map(({ file, line, message }) => `${file}:${line}: ${message}`),
+    ];
+    const file = first.file.startsWith("git:") ? first.file : this.pathOf(first.file);
+    return {
+      ...unlocated(printable(lines.filter(Boolean).join("\n"))),
+      id: file,
+      loc: { file, line: first.line, column: first.column },
+      frame: frameOf(first, this.team.root),
+    };
+  }
+}

@@ -1,0 +1,125 @@
+import { type CompiledAgent, type Overview, suggest } from "../engine/index.ts";
+import { type HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
+
+export const BASE = "virtual:skillkiln";
+export const PUBLIC_ID = /^virtual:skillkiln(\/|$)/;
+export const RESOLVED_ID = /^\0virtual:skillkiln(\/|$)/;
+const PARTS = /^\0virtual:skillkiln(?:\/teams\/([^/]+))?(\/agents(?:\/(.+))?)?$/;
+
+/** What a module exports, by the object that it was made from. */
+type Served = { readonly hosted: HostedTeam; readonly code: string } & (
+  | { readonly agent: CompiledAgent }
+  | { readonly overview: Overview }
+);
+
+/** The id of a team's own modules. A team's name is free text, and an id must survive as a URL. */
+export function baseOf({ name }: Overview): string {
+  return `${BASE}/teams/${name.replace(/[^\p{L}\p{N}_-]+/gu, "-")}`;
+}
+
+/** Only the modules that something has imported are ever made, or made again. */
+export class VirtualModules {
+  readonly #teams: readonly HostedTeam[];
+  readonly #served = new Map<string, Served>();
+  /** Imports that failed, and may work after the next build. */
+  readonly #refused = new Set<string>();
+
+  constructor(teams: readonly HostedTeam[]) {
+    this.#teams = teams;
+  }
+
+  /** While a team has errors, its modules stay as they last were. */
+  async load(id: string): Promise<string | LocatedError> {
+    const made = this.#served.get(id) ?? (await this.#make(id));
+    if ("message" in made) {
+      this.#refused.add(id);
+      return made;
+    }
+    this.#served.set(id, made);
+    return made.code;
+  }
+
+  /** Gives the ids of the modules whose code has changed, that are gone, or that could not be made before. */
+  async refresh(): Promise<string[]> {
+    const stale: string[] = [];
+    for (const hosted of this.#teams) {
+      const own = [...this.#served].filter(([, served]) => served.hosted === hosted);
+      const names = own.flatMap(([, served]) => ("agent" in served ? served.agent.name : []));
+      const agents = names.length > 0 ? await hosted.agents(names) : [];
+      if (!hosted.ok || !agents) continue;
+      const current = new Set<unknown>([hosted.lastGood, ...agents]);
+      for (const [id, served] of own) {
+        if (current.has("agent" in served ? served.agent : served.overview)) continue;
+        const made = await this.#make(id);
+        if ("message" in made) this.#served.delete(id);
+        else this.#served.set(id, made);
+        if ("message" in made || made.code !== served.code) stale.push(id);
+      }
+    }
+    for (const id of this.#refused) {
+      if ("message" in (await this.#make(id))) continue;
+      this.#refused.delete(id);
+      stale.push(id);
+    }
+    return stale;
+  }
+
+  async #make(id: string): Promise<Served | LocatedError> {
+    const [matched, teamName, isAgents, agentName] = PARTS.exec(id) ?? [];
+    const shown = `"${id.slice(1)}"`;
+    if (!matched) return unlocated(`${shown} is no module. Import ${BASE}, ${BASE}/agents or ${BASE}/agents/<name>.`);
+    const named = this.#teams.filter(
+      ({ lastGood }) => teamName === undefined || (lastGood && baseOf(lastGood) === `${BASE}/teams/${teamName}`),
+    );
+    const has = ({ lastGood }: HostedTeam) => lastGood?.agents.some(({ name }) => name === agentName);
+    const [hosted, rival] = agentName === undefined ? named.slice(0, 1) : named.filter(has);
+    const overview = hosted?.lastGood;
+    if (!hosted || !overview) return this.#failure() ?? this.#unknown(shown, named, agentName);
+    if (rival) return unlocated(`${shown} is in several teams. Import ${baseOf(overview)}/agents/${agentName}.`);
+
+    if (agentName === undefined) {
+      return { hosted, overview, code: isAgents ? listCode(overview, this.#teams.length > 1) : teamCode(overview) };
+    }
+    const [agent] = (await hosted.agents([agentName])) ?? [];
+    if (agent) return { hosted, agent, code: agentCode(agent) };
+    return this.#failure() ?? unlocated(`${shown} changed while it was being made.`);
+  }
+
+  #failure(): LocatedError | undefined {
+    return this.#teams.find(({ ok }) => !ok)?.failure;
+  }
+
+  #unknown(shown: string, named: readonly HostedTeam[], agentName: string | undefined): LocatedError {
+    if (named.length === 0 || agentName === undefined) {
+      const bases = this.#teams.flatMap(({ lastGood }) => (lastGood ? baseOf(lastGood) : []));
+      return unlocated(`${shown} names no team. There are: ${bases.join(", ")}.`);
+    }
+    const names = named.flatMap(({ lastGood }) => lastGood?.agents.map(({ name }) => name) ?? []);
+    return unlocated(`${shown} names no agent. ${suggest(agentName, names) ?? "`skillkiln list` shows them all."}`);
+  }
+}
+
+/** Parsed, since in a literal a user's key `__proto__` would not be a key. */
+function constant(name: string, value: unknown): string {
+  const json = JSON.stringify(value) ?? "undefined";
+  const isPlain = typeof value !== "object";
+  return `export const ${name} = ${isPlain ? json : `/* @__PURE__ */ JSON.parse(${JSON.stringify(json)})`};\n`;
+}
+
+function teamCode({ name, orchestrator, flow, agents }: Overview): string {
+  const exports = constant("team", { name, orchestrator }) + constant("flow", flow) + constant("agents", agents);
+  return `${exports}export default { team, flow, agents };\n`;
+}
+
+/** One export each, so that importing the settings leaves the prompt out of the bundle. */
+function agentCode(agent: CompiledAgent): string {
+  const exports = Object.entries(agent).map(([name, value]) => constant(name, value));
+  return `${exports.join("")}export default { ${Object.keys(agent).join(", ")} };\n`;
+}
+
+function listCode(overview: Overview, isOneOfMany: boolean): string {
+  const base = isOneOfMany ? baseOf(overview) : BASE;
+  const { agents } = overview;
+  const imports = agents.map(({ name }, at) => `import a${at} from ${JSON.stringify(`${base}/agents/${name}`)};\n`);
+  return `${imports.join("")}export default [${agents.map((_, at) => `a${at}`).join(", ")}];\n`;
+}

@@ -1,0 +1,133 @@
+import { resolve } from "node:path";
+import type { ResolvedConfig } from "vite";
+import { openTeam, printable, type TeamOptions, type WatchEvent, type Watcher } from "../engine/index.ts";
+import { writeDeclarations } from "./declarations.ts";
+import { HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
+import { VirtualModules } from "./modules.ts";
+import type { SkillkilnOptions } from "./options.ts";
+import { exposureOf } from "./public-files.ts";
+
+export interface ProjectListener {
+  /** Called at once, before any watcher can hear of these files. */
+  onWritten?(paths: readonly string[]): void;
+  /** `modules` are the resolved ids of the virtual modules that are now out of date. */
+  onUpdate(modules: readonly string[]): void | Promise<void>;
+}
+
+/** The teams of one Vite config, however many environments it has. */
+export class Project {
+  readonly config: ResolvedConfig;
+  readonly options: SkillkilnOptions;
+  readonly teams: readonly HostedTeam[];
+  readonly modules: VirtualModules;
+  readonly #watchers: Watcher[] = [];
+  readonly #shownWarnings = new Map<HostedTeam, Set<string>>();
+  #queue: Promise<void> = Promise.resolve();
+  #typesProblem: string | undefined;
+
+  constructor(config: ResolvedConfig, options: SkillkilnOptions) {
+    this.config = config;
+    this.options = options;
+    const paths = [options.config ?? "."].flat();
+    if (paths.length === 0) throw new Error("skillkiln: the `config` option lists no config");
+    this.teams = paths.map((path) => new HostedTeam(openTeam(this.teamOptions(path))));
+    this.modules = new VirtualModules(this.teams);
+  }
+
+  teamOptions(config: string): TeamOptions {
+    const { targets, outDir, customTargets, cache, strict, frozen, offline } = this.options;
+    const { root, logger } = this.config;
+    return {
+      targets,
+      outDir,
+      customTargets,
+      strict,
+      frozen,
+      offline,
+      config,
+      cwd: root,
+      cache: cache && cache.dir !== undefined ? { ...cache, dir: resolve(root, cache.dir) } : cache,
+      onProgress: (message) => logger.info(`[skillkiln] ${message}`),
+    };
+  }
+
+  get failure(): LocatedError | undefined {
+    const names = this.teams.flatMap(({ lastGood }) => lastGood?.name ?? []);
+    const repeated = names.find((name, index) => names.indexOf(name) !== index);
+    const problem =
+      repeated === undefined
+        ? exposureOf(this)
+        : `Two configs are named "${repeated}". Give each a \`name\` of its own.`;
+    return this.teams.find(({ ok }) => !ok)?.failure ?? (problem === undefined ? undefined : unlocated(problem));
+  }
+
+  /** Gives the ids of the virtual modules that are now out of date. */
+  async build(): Promise<string[]> {
+    for (const hosted of this.teams) {
+      const started = performance.now();
+      const result = await hosted.team.build();
+      await this.#take(hosted, { result, changed: [], milliseconds: performance.now() - started });
+    }
+    return this.modules.refresh();
+  }
+
+  /** Resolves after the first build. The files are written before any of the plugin's own work begins. */
+  async watch(listener: ProjectListener): Promise<void> {
+    const onError = (error: unknown) => this.config.logger.error(`[skillkiln] ${String(error)}`, { timestamp: true });
+    let started = false;
+    for (const hosted of this.teams) {
+      const onBuild = (event: WatchEvent) => {
+        const { written, removed } = event.result.files;
+        listener.onWritten?.([...written, ...removed].map((file) => hosted.pathOf(file)));
+        const announce = async () => {
+          await this.#take(hosted, event);
+          if (started) await listener.onUpdate(await this.modules.refresh());
+        };
+        this.#queue = this.#queue.then(announce).catch(onError);
+      };
+      this.#watchers.push(await hosted.team.watch({ onBuild, onError }));
+    }
+    await this.#queue;
+    started = true;
+  }
+
+  async close(): Promise<void> {
+    for (const watcher of this.#watchers) await watcher.close();
+    await this.#queue;
+  }
+
+  async #take(hosted: HostedTeam, event: WatchEvent): Promise<void> {
+    const before = hosted.lastGood;
+    const { override } = event.result;
+    if (override !== undefined && override !== hosted.latest?.result.override)
+      this.config.logger.info(`[skillkiln] Using the local override ${override}.`);
+    await hosted.take(event);
+    this.#log(hosted, event);
+    const overviews = this.teams.flatMap(({ lastGood }) => lastGood ?? []);
+    if (hosted.lastGood === before || overviews.length < this.teams.length) return;
+    const problem = writeDeclarations(this.config.root, this.options.dts, overviews);
+    if (problem !== undefined && problem !== this.#typesProblem) this.config.logger.warn(`[skillkiln] ${problem}`);
+    this.#typesProblem = problem;
+  }
+
+  #log(hosted: HostedTeam, { result, changed, milliseconds }: WatchEvent): void {
+    const { logger, command } = this.config;
+    const timestamp = command === "serve";
+    const errors = result.diagnostics.filter(({ severity }) => severity === "error");
+    // Old warnings would bury what this save did.
+    const warnings = new Map(
+      result.diagnostics.flatMap((each) => (each.severity === "error" ? [] : [[`${each.file} ${each.message}`, each]])),
+    );
+    const fresh = [...warnings].flatMap(([key, each]) => (this.#shownWarnings.get(hosted)?.has(key) ? [] : each));
+    this.#shownWarnings.set(hosted, new Set(warnings.keys()));
+    if (fresh.length > 0) logger.warn(hosted.format(fresh), { timestamp });
+    // A build reports its failure by throwing.
+    if (errors.length > 0 && command === "serve") logger.error(hosted.format(errors), { timestamp });
+
+    const { written, removed } = result.files;
+    if (written.length + removed.length === 0) return;
+    const cause = changed.length === 0 ? "" : `${changed[0]}${changed.length > 1 ? " and others" : ""}: `;
+    const outcome = `${written.length} written, ${removed.length} removed in ${Math.round(milliseconds)} ms`;
+    logger.info(printable(`[skillkiln] ${cause}${outcome}`), { timestamp });
+  }
+}

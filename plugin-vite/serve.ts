@@ -1,0 +1,94 @@
+import { type Connect, normalizePath, type ViteDevServer } from "vite";
+import { DASHBOARD_PATH, Dashboard } from "./dashboard.ts";
+import type { Project } from "./project.ts";
+import { assetsOf, contentOf } from "./public-files.ts";
+
+/** Builds the teams, and keeps a dev server's modules, overlay and dashboard in step with them. */
+export async function serve(server: ViteDevServer, project: Project): Promise<void> {
+  const dashboard =
+    project.options.dashboard === false ? undefined : new Dashboard(project, server.environments.client);
+  if (dashboard) {
+    server.middlewares.use(DASHBOARD_PATH, (request, response) => dashboard.handle(request, response));
+    announceDashboard(server);
+  }
+  if (project.options.assets) server.middlewares.use(assetServer(project));
+  server.ws.on("vite:client:connect", (_, client) => {
+    const err = project.failure;
+    // After Vite's own greeting.
+    if (err) queueMicrotask(() => client.send({ type: "error", err }));
+  });
+  if (server.config.server.watch === null) return void (await project.build());
+
+  const written = hideOwnWrites(server);
+  let wasFailing = false;
+  await project.watch({
+    onWritten: (paths) => paths.forEach((path) => written.add(path)),
+    async onUpdate(modules) {
+      const err = project.failure;
+      // Vite would keep an error for the next client, even after it is fixed.
+      if (server.ws.clients.size > 0) {
+        // An update clears the overlay. A page's first one reloads it if an overlay is up, so one goes ahead.
+        if (err ? !wasFailing : wasFailing) server.ws.send({ type: "update", updates: [] });
+        if (err) server.ws.send({ type: "error", err });
+      }
+      wasFailing = err !== undefined;
+      await update(server, modules);
+      dashboard?.update();
+    },
+  });
+  wasFailing = project.failure !== undefined;
+}
+
+async function update(server: ViteDevServer, ids: readonly string[]): Promise<void> {
+  const isVitest = server.config.plugins.some(({ name }) => name.startsWith("vitest"));
+  for (const environment of Object.values(server.environments)) {
+    const modules = ids.flatMap((id) => environment.moduleGraph.getModuleById(id) ?? []);
+    const neverRan = modules.some((module) => module.isSelfAccepting === undefined && !module.transformResult);
+    for (const module of modules) environment.moduleGraph.invalidateModule(module);
+    // An import that failed has stopped its importers too, and no update can start them.
+    if (neverRan) environment.hot.send({ type: "full-reload" });
+    else for (const module of modules) await environment.reloadModule(module);
+  }
+  // Vitest reruns tests on the watcher's word alone.
+  if (isVitest) for (const id of ids) server.watcher.emit("change", id);
+}
+
+/**
+ * Vite reloads the page for some files whatever a plugin says, such as a skill's copied HTML or tsconfig.json, and its
+ * `ignored` option is read too early to know the outputs. Those that the app imports are let through.
+ */
+function hideOwnWrites({ watcher, environments }: ViteDevServer): Set<string> {
+  const written = new Set<string>();
+  const isImported = (path: string) =>
+    Object.values(environments).some(({ moduleGraph }) =>
+      [...(moduleGraph.getModulesByFile(path) ?? [])].some(({ id }) => id !== null),
+    );
+  const emit = watcher.emit.bind(watcher);
+  watcher.emit = (event: string, ...details: unknown[]) => {
+    const path = ["add", "change", "unlink"].includes(event) ? normalizePath(details[0] as string) : "";
+    return written.has(path) && !isImported(path) ? false : emit(event, ...details);
+  };
+  return written;
+}
+
+function assetServer(project: Project): Connect.NextHandleFunction {
+  return (request, response, next) => {
+    const path = request.url?.split("?")[0];
+    const assets = path?.endsWith(".md") ? assetsOf(project) : [];
+    const asset = Array.isArray(assets) && assets.find(({ fileName }) => project.config.base + fileName === path);
+    if (!asset) return next();
+    contentOf(asset).then((text) => {
+      response.writeHead(text === undefined ? 503 : 200, { "content-type": "text/markdown; charset=utf-8" });
+      response.end(text ?? project.failure?.message);
+    }, next);
+  };
+}
+
+function announceDashboard(server: ViteDevServer): void {
+  const printUrls = server.printUrls.bind(server);
+  server.printUrls = () => {
+    printUrls();
+    const base = server.resolvedUrls?.local[0] ?? server.resolvedUrls?.network[0];
+    if (base) server.config.logger.info(`  ➜  Agents:  ${new URL(`${DASHBOARD_PATH}/`, base).href}`);
+  };
+}
