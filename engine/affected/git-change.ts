@@ -10,7 +10,9 @@ import { statOf } from "../files/stamps.ts";
 export type Earlier = { readonly bytes: Buffer; readonly executable: boolean } | null;
 
 const [LINK, EXECUTABLE, SUBMODULE] = ["120000", "100755", "160000"];
+const SPAWN = { maxBuffer: 2 ** 30, stdio: "pipe" } as const;
 const MOST_LINKS = 8;
+const LIKELY_SOURCE = /\.(md|ya?ml)$/i;
 
 /** The working tree, untracked files included, against the commit at which it left a base. */
 export class GitChange {
@@ -19,6 +21,8 @@ export class GitChange {
   readonly commit: string;
   /** Every path that differs, as it was. */
   readonly earlier = new Map<string, Earlier>();
+  readonly #blobs = new Map<string, Buffer>();
+  readonly #unread = new Set<string>();
 
   static since(base: string, cwd: string): GitChange | Problem {
     const top = tryGit(cwd, "rev-parse", "--show-toplevel");
@@ -83,8 +87,7 @@ export class GitChange {
 
   /** Puts at `path` what the base has at `real`. A link stands for the files that it led to. */
   #restore(path: string, real: string, mode: string, blob: string, links: number): void {
-    const { top } = this;
-    const read = () => git(top, "cat-file", "blob", blob);
+    const read = () => this.#read(blob);
     if (mode === LINK) {
       const target = posix.join(posix.dirname(real), read().toString()).replace(/\/$/, "");
       if (links === MOST_LINKS || /^\.\.?(\/|$)/.test(target)) return;
@@ -93,10 +96,10 @@ export class GitChange {
         this.#restore(path + file.slice(target.length), file, itsMode, itsBlob, links + 1);
       }
     } else if (mode !== SUBMODULE) {
-      let bytes: Buffer | undefined;
+      if (LIKELY_SOURCE.test(path)) this.#unread.add(blob);
       this.earlier.set(path, {
         get bytes() {
-          return (bytes ??= read());
+          return read();
         },
         executable: mode === EXECUTABLE && process.platform !== "win32",
       });
@@ -110,6 +113,28 @@ export class GitChange {
     for (const [file, content] of new GitChange(folder, commit).earlier) this.earlier.set(`${path}/${file}`, content);
   }
 
+  /** A process for each file is slow, so the likely sources all come with the first. */
+  #read(blob: string): Buffer {
+    if (!this.#blobs.has(blob)) {
+      const wanted = [...this.#unread.add(blob)];
+      this.#unread.clear();
+      const output = execFileSync("git", ["cat-file", "--batch=%(objectsize)"], {
+        ...SPAWN,
+        cwd: this.top,
+        input: wanted.join("\n"),
+      });
+      let at = 0;
+      for (const id of wanted) {
+        const start = output.indexOf("\n", at) + 1;
+        const size = Number(output.toString("latin1", at, start));
+        if (Number.isNaN(size)) throw new Error(`git does not have the object ${id}`);
+        this.#blobs.set(id, output.subarray(start, start + size));
+        at = start + size + 1;
+      }
+    }
+    return this.#blobs.get(blob) as Buffer;
+  }
+
   #list(...args: string[]): string[] {
     return git(this.top, ...args)
       .toString()
@@ -119,7 +144,7 @@ export class GitChange {
 }
 
 function git(cwd: string, ...args: string[]): Buffer {
-  return execFileSync("git", args, { cwd, maxBuffer: 2 ** 30, stdio: "pipe" });
+  return execFileSync("git", args, { ...SPAWN, cwd });
 }
 
 function tryGit(cwd: string, ...args: string[]): string | undefined {
