@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { StorageServer } from "../cache/testing/storage-server.ts";
 import { skillText } from "../engine/sources/testing/git-host.ts";
 import { REPOSITORY, Rig, temporaryFolder } from "./testing/rig.ts";
 import { CODING, GIT_TEAM, Machine, REVIEW, skillsHost } from "./testing/sources-rig.ts";
@@ -31,6 +32,22 @@ describe("git sources", () => {
     const script = Object.keys(machine.tree("build")).find((path) => path.endsWith("scripts/check.sh"));
     expect(statSync(machine.path(`build/${script}`)).mode & 0o100).toBe(0o100);
     expect(Object.keys(JSON.parse(machine.read(LOCK)).sources)).toEqual([REVIEW, CODING]);
+    expect(readdirSync(TMPDIR).filter((name) => name.startsWith("skillkiln-git-"))).toEqual([]);
+  });
+
+  test("Ctrl-C during a fetch stops git and leaves nothing behind", async () => {
+    const server = await new StorageServer().start();
+    onTestFinished(() => server.stop());
+    const connected = new Promise((resolve) => (server.intercept = (request) => (resolve(request.socket), true)));
+    const host = skillsHost();
+    host.serveFrom(server.url);
+    const TMPDIR = temporaryFolder();
+    const env = { ...host.env, TMPDIR, GIT_ALLOW_PROTOCOL: "http", no_proxy: "127.0.0.1" };
+    const { child, done } = new Rig(GIT_TEAM).start([], { env });
+    const socket = await connected;
+    child.kill("SIGINT");
+    expect((await done).signal).toBe("SIGINT");
+    await expect.poll(() => socket.destroyed, { timeout: 30_000 }).toBe(true);
     expect(readdirSync(TMPDIR).filter((name) => name.startsWith("skillkiln-git-"))).toEqual([]);
   });
 

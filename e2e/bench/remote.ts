@@ -98,7 +98,7 @@ function moveSkillsTo(host, root) {
 
 /** A loopback port that adds a round trip to each exchange, and one for connecting. It does not limit bandwidth. */
 async function delayed(roundTrip, open) {
-  const later = (action) => (roundTrip === 0 ? action() : setTimeout(action, roundTrip / 2));
+  const later = (action) => (roundTrip === 0 ? action() : setTimeout(() => action(), roundTrip / 2));
   const relay = (from, to) => {
     to.on("error", () => {});
     from.on("data", (chunk) => later(() => to.write(chunk))).on("end", () => later(() => to.end()));

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
+import { onExit } from "signal-exit";
 import { GitFailure, type GitOptions, type GitSetting, runGit } from "./run.ts";
 
 export interface GitObject {
@@ -19,12 +20,6 @@ const OUR_SETTINGS: GitSetting[] = [
 ];
 const NO_SUCH_REF = /couldn't find remote ref|not our ref|unadvertised object|no such remote ref/;
 const NOT_ALLOWED = /could not read (?:Username|Password)|Authentication failed|not found|error: 40[13]/;
-
-const onDisk = new Set<Repository>();
-
-function removeAll(): void {
-  for (const repository of onDisk) repository.remove();
-}
 
 /** The settings of the project's own checkout that decide how a repository is reached. */
 export async function projectSettings(rootDir: string): Promise<GitSetting[]> {
@@ -49,6 +44,7 @@ export class Repository {
   readonly #url: string;
   readonly #folder: string;
   readonly #onFetch: (ref: string) => void;
+  readonly #release: () => void;
   #settings: readonly GitSetting[];
   // Promises are kept, so that a repository that is down is waited for once.
   readonly #commits = new Map<string, Promise<string | undefined>>();
@@ -60,6 +56,7 @@ export class Repository {
     this.#folder = folder;
     this.#settings = [...settings, ...OUR_SETTINGS];
     this.#onFetch = onFetch;
+    this.#release = onExit(() => removeFolder(folder), { alwaysLast: true });
   }
 
   static async create(
@@ -71,21 +68,14 @@ export class Repository {
       throw new GitFailure(`no temporary folder could be made (${error.code})`);
     });
     const repository = new Repository(url, folder, settings, onFetch);
-    if (onDisk.size === 0) process.once("exit", removeAll);
-    onDisk.add(repository);
     await repository.#git(["init", "--quiet", "--bare", "--template="]);
     return repository;
   }
 
   /** The end of the process does this too. */
   remove(): void {
-    onDisk.delete(this);
-    if (onDisk.size === 0) process.off("exit", removeAll);
-    try {
-      rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
-    } catch {
-      // It is in the temporary folder, which the system clears.
-    }
+    this.#release();
+    removeFolder(this.#folder);
   }
 
   /** Fetches a branch, tag or commit, once. Undefined if the repository has no such thing. */
@@ -172,5 +162,13 @@ export class Repository {
 
   #git(args: readonly string[], options?: GitOptions): Promise<Buffer> {
     return runGit([`--git-dir=${this.#folder}`, ...args], { ...options, settings: this.#settings });
+  }
+}
+
+function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // It is in the temporary folder, which the system clears.
   }
 }

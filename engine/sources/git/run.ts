@@ -1,5 +1,6 @@
 // Runs the user's own git, so that their credentials, proxies and insteadOf rules apply.
 import { spawn } from "node:child_process";
+import { onExit } from "signal-exit";
 
 export type GitSetting = readonly [key: string, value: string];
 
@@ -34,20 +35,27 @@ export function runGit(args: readonly string[], options: GitOptions = {}): Promi
     let errors = "";
     const silence = setTimeout(() => stop(`no answer for ${silenceMs / 1000} s`), silenceMs);
     const deadline = setTimeout(() => stop(`not done after ${LONGEST_MS / 60_000} minutes`), LONGEST_MS);
+    // Ctrl-C does not reach another session.
+    const release = onExit(kill);
 
     function settle(failure?: string): void {
+      release();
       clearTimeout(silence);
       clearTimeout(deadline);
       if (failure === undefined) resolve(Buffer.concat(output));
       else reject(new GitFailure(failure));
     }
 
-    function stop(reason: string): void {
+    function kill(): void {
       try {
         if (git.pid !== undefined) process.kill(detached ? -git.pid : git.pid, "SIGKILL");
       } catch {
         // It has just ended by itself.
       }
+    }
+
+    function stop(reason: string): void {
+      kill();
       git.stdout.destroy();
       git.stderr.destroy();
       settle(reason);
