@@ -17,6 +17,8 @@ export interface ConfigFile {
 
 type Loose = Record<string, unknown>;
 
+const NO_CONFIG_HELP =
+  "Start a team with `skillkiln init`, bring in your agents with `skillkiln adopt`, or pass --config.";
 const STAND_IN: RawComposed = { compose: [], description: "Invalid." };
 
 /** Reads and checks one file. Undefined when too little of it is usable to look for further errors. */
@@ -27,7 +29,10 @@ export function readConfigFile(
   report: Report,
 ): ConfigFile | undefined {
   const read = readText(files, file, limits.configBytes);
-  if ("problem" in read) return void report(error(referredAt, read.problem));
+  if ("problem" in read) {
+    const isMissingRoot = read.problem.code === "missing-file" && referredAt.file === file;
+    return void report(error(referredAt, isMissingRoot ? { ...read.problem, help: NO_CONFIG_HELP } : read.problem));
+  }
   const parsed = parseYaml(read.text, file);
   if (parsed.value === undefined) return void parsed.findings.forEach(report);
   const value = (parsed.value ?? {}) as Loose;

@@ -42,6 +42,7 @@ export function driftOf(
   for (const { path, exists, unrecorded } of drift.length === 0 ? records : []) {
     if (unrecorded.length > 0) drift.push({ file: site.shown(path), kind: exists ? "changed" : "missing" });
   }
+  drift.sort((a, b) => (a.file < b.file ? -1 : 1));
   if (lockChanges) drift.push({ file: LOCKFILE_NAME, kind: "changed" });
   const conflicts = new Map(changes.conflicts.map((conflict) => [conflict.at.file, conflict]));
   const findings: Finding[] = drift.map(({ file, kind, diff }) => {

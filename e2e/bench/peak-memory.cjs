@@ -1,0 +1,3 @@
+if (require("node:worker_threads").isMainThread) {
+  process.on("exit", () => require("node:fs").writeSync(2, `peak ${process.resourceUsage().maxRSS}\n`));
+}

@@ -1,0 +1,23 @@
+// Preloaded into the CLI. At the FAULT_AT-th call that changes the disk, it dies or fails, as FAULT says.
+// Without FAULT_AT it prints how many such calls there were.
+const fs = require("node:fs");
+
+const CHANGING = ["mkdirSync", "writeFileSync", "writevSync", "renameSync", "unlinkSync", "rmSync", "rmdirSync"];
+const { FAULT, FAULT_AT } = process.env;
+let calls = 0;
+
+for (const name of CHANGING) {
+  const original = fs[name];
+  fs[name] = (...args) => {
+    if (++calls !== Number(FAULT_AT)) return original(...args);
+    if (FAULT === "edit") {
+      fs.appendFileSync(process.env.FAULT_FILE, "Edited during the build.\n");
+      return original(...args);
+    }
+    // A process can die half-way through a write.
+    if (name === "writevSync") original(args[0], args[1].slice(0, 1));
+    if (name === "writeFileSync") original(args[0], args[1].slice(0, args[1].length >> 1), args[2]);
+    return process.kill(process.pid, "SIGKILL");
+  };
+}
+if (!FAULT_AT) process.on("exit", () => fs.writeSync(2, `\ncalls: ${calls}\n`));
