@@ -1,7 +1,9 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { build } from "vite";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { generateKeys } from "../cache/remote/signing.ts";
 import { realServers } from "../cache/testing/real-servers.ts";
 import { answering, flipLastByte, StorageServer } from "../cache/testing/storage-server.ts";
+import skillkiln from "../dist/vite.js";
 import { Rig, SMALL_TEAM } from "./testing/rig.ts";
 import { GIT_TEAM, Machine, skillsHost } from "./testing/sources-rig.ts";
 
@@ -70,6 +72,19 @@ test("a watcher's rebuilds make no request, even with a signing key", async () =
   ci.append("skills/common/SKILL.md", "\nBe kind.\n");
   await expect.poll(() => output.stdout, { timeout: 60_000 }).toContain("build/engineer/SKILL.md");
   expect(server.requests).toEqual([]);
+});
+
+test("the Vite plugin reads what the CLI uploaded", async () => {
+  const { server, env } = await startServer();
+  const { host, ci, fresh } = await filled(env);
+  for (const [name, value] of Object.entries(host.env)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const machine = fresh();
+  machine.write({ "index.html": "" });
+  server.requests.length = 0;
+  const cache = { dir: machine.cacheDir, remote: server.url, token: server.token, publicKey: keys.publicKey, signingKey: "", timeout: 60 };
+  await build({ root: machine.root, configFile: false, logLevel: "silent", plugins: [skillkiln({ cache })] });
+  expect([machine.tree("build"), host.takeConnections(), server.requests.length]).toEqual([ci.tree("build"), 0, 4]);
 });
 
 test("a machine that gains the signing key uploads what it had already built and fetched", async () => {
