@@ -82,7 +82,14 @@ test("the Vite plugin reads what the CLI uploaded", async () => {
   const machine = fresh();
   machine.write({ "index.html": "" });
   server.requests.length = 0;
-  const cache = { dir: machine.cacheDir, remote: server.url, token: server.token, publicKey: keys.publicKey, signingKey: "", timeout: 60 };
+  const cache = {
+    dir: machine.cacheDir,
+    remote: server.url,
+    token: server.token,
+    publicKey: keys.publicKey,
+    signingKey: "",
+    timeout: 60,
+  };
   await build({ root: machine.root, configFile: false, logLevel: "silent", plugins: [skillkiln({ cache })] });
   expect([machine.tree("build"), host.takeConnections(), server.requests.length]).toEqual([ci.tree("build"), 0, 4]);
 });
