@@ -50,6 +50,7 @@ export async function main(args: string[]): Promise<number> {
 function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
   let root = process.cwd();
   const prefix = () => relative(process.cwd(), root).replaceAll(sep, "/");
+  const shown = (path: string) => (path.startsWith("git:") ? path : posix.join(prefix(), path));
   return {
     flags,
     operands,
@@ -69,10 +70,11 @@ function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
       root = team.root;
       return team;
     },
-    shown: (path) => (path.startsWith("git:") ? path : posix.join(prefix(), path)),
+    shown,
     report(outcome) {
       if (flags.json) return printJson(outcome);
-      const { ok, diagnostics, notice, text } = outcome;
+      const { ok, diagnostics, notice, override, text } = outcome;
+      if (override) print(STDERR, `Using the local override ${shown(override)}.\n`);
       if (notice) print(STDERR, `${notice}\n`);
       if (diagnostics.length > 0)
         print(STDERR, formatDiagnostics(diagnostics, { root, prefix: prefix(), color: wantsColor(STDERR) }));
@@ -82,8 +84,8 @@ function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
   };
 }
 
-function printJson({ ok, diagnostics, json }: Outcome): void {
-  print(STDOUT, `${JSON.stringify({ ok, diagnostics, ...NOTHING_BUILT, ...json })}\n`);
+function printJson({ ok, diagnostics, override, json }: Outcome): void {
+  print(STDOUT, `${JSON.stringify({ ok, diagnostics, ...NOTHING_BUILT, override, ...json })}\n`);
 }
 
 function failureOf(diagnostics: readonly Diagnostic[]): string {

@@ -6,6 +6,8 @@ import type { Drift } from "./output/drift.ts";
 export interface Result {
   readonly ok: boolean;
   readonly diagnostics: readonly Diagnostic[];
+  /** The local override that was applied. */
+  readonly override?: string;
 }
 
 /** `value` is undefined when errors leave nothing to give. */
@@ -33,8 +35,6 @@ export interface BuildResult extends Result {
   readonly computed: readonly string[];
   /** What `check` found out of date. */
   readonly drift?: readonly Drift[];
-  /** The local override that was applied. */
-  readonly override?: string;
 }
 
 /** Trouble with a cache costs only time, so it never fails a strict build. */

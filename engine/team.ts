@@ -64,7 +64,8 @@ export class Team {
 
   /** Every check of a build, and hints besides. It writes nothing. */
   async validate() {
-    return this.#ask((await import("./queries/validate.ts")).validate);
+    const { validate } = await import("./queries/validate.ts");
+    return this.#withSession((session) => session.ask(validate, true));
   }
 
   /** The skills, agents, state and flow that the config declares. */

@@ -27,6 +27,6 @@ export function outcomeOf(result: BuildResult, invocation: Invocation): Outcome 
     diagnostics,
     json: { ...result, computed: undefined },
     text: printable(lines.join("")),
-    ...(override && { notice: `Using the local override ${invocation.shown(override)}.` }),
+    override,
   };
 }

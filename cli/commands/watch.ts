@@ -25,7 +25,7 @@ export const watch: Run = async (invocation) => {
         invocation.report({
           ...outcome,
           diagnostics: invocation.flags.json ? result.diagnostics : fresh,
-          notice: first === undefined ? outcome.notice : undefined,
+          override: first === undefined ? outcome.override : undefined,
           text: `${outcome.text}${cause} (${Math.round(milliseconds)} ms).\n`,
           json: { ...outcome.json, changed, milliseconds },
         });

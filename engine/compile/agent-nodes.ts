@@ -18,6 +18,7 @@ export interface Recipe {
   readonly budget?: number;
   /** What it reads and writes, as Markdown. */
   readonly duties?: string;
+  readonly inFlow: boolean;
   readonly leaf: boolean;
   readonly manual: boolean;
   readonly orchestrates?: TargetAgent["orchestrates"];
@@ -59,6 +60,7 @@ export function defineAgentNodes({ graph, report }: NodeContext, { config, flow 
       dedupe: composed?.dedupe ?? true,
       budget: composed?.budget,
       duties: duties.get(name),
+      inFlow: invoked.has(name),
       leaf: team?.delegation === "flat" && !orchestrates && invoked.has(name),
       manual: orchestrates && team?.invocation === "manual",
       orchestrates: orchestrates ? { agents: [...invoked], generated: !member } : undefined,

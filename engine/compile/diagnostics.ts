@@ -25,10 +25,11 @@ export function defineDiagnostics({ graph, files }: NodeContext) {
     return { code, severity, message, file, line, column, help, ...(route && { route }) };
   };
 
-  /** The pass's own findings, with some more. */
-  function diagnostics(extra: readonly Finding[] = []): Diagnostic[] {
+  /** The pass's own findings, with some more. Hints are many and cost time to place, so they come only on request. */
+  function diagnostics(extra: readonly Finding[], withHints = false): Diagnostic[] {
     const findings = [...new Set(graph.notes())].flatMap((notes) => JSON.parse(notes) as Finding[]);
     return [...findings, ...extra]
+      .filter(({ severity }) => withHints || severity !== "hint")
       .map(place)
       .sort(compare)
       .filter((diagnostic, index, all) => index === 0 || compare(diagnostic, all[index - 1] as Diagnostic) !== 0);

@@ -26,6 +26,7 @@ export function planOutputs(
   findings.push(...(lock?.findings ?? []), ...chosen.findings);
 
   nodes.skillFolders();
+  nodes.targetKeys();
   const targets = chosen.targets.map(({ name, folder, listed }) => ({
     name,
     folder,

@@ -92,7 +92,7 @@ export function definePrompts({ report }: NodeContext, config: ConfigNodes, skil
 
   /** `onPrompt` hears of each folder into which the target wants the agent's support files. */
   function targetAgent(name: string, onPrompt: (name: string, supportFolder: string) => void): TargetAgent {
-    const { settings, at, leaf, manual, orchestrates } = agents.recipe(name);
+    const { settings, at, inFlow, leaf, manual, orchestrates } = agents.recipe(name);
     const { terms } = agents.composition(name);
     return {
       name,
@@ -100,6 +100,7 @@ export function definePrompts({ report }: NodeContext, config: ConfigNodes, skil
       settings,
       terms: manual ? { ...terms, userOnly: true } : terms,
       at,
+      inFlow,
       leaf,
       orchestrates,
       prompt(options) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Digest } from "../../cache/digest.ts";
 import type { Checkout } from "../checkout.ts";
-import { LOCKFILE_NAME } from "../config/names.ts";
+import { LOCKFILE_NAME, overrideFileOf } from "../config/names.ts";
 import { type Finding, startOf, warning } from "../diagnostic.ts";
 import { diskReader } from "../files/disk-reader.ts";
 import { draftReader } from "../files/draft-reader.ts";
@@ -81,13 +81,14 @@ export class Session {
   }
 
   /** Runs one pass, and gives its diagnostics with its answer. */
-  async ask<Value>(query: Query<Value>): Promise<Answer<Value>> {
+  async ask<Value>(query: Query<Value>, withHints = false): Promise<Answer<Value>> {
     await this.prepare(true);
     const { value, findings } = await this.restarting(() => this.pass(query));
     findings.push(...(await this.closeStores()));
-    const diagnostics = await this.restarting(() => settle(() => this.nodes.diagnostics(findings)));
+    const diagnostics = await this.restarting(() => settle(() => this.nodes.diagnostics(findings, withHints)));
+    const override = overrideFileOf(this.options.configName, this.nodes.files);
     this.nodes.forgetRendered();
-    return { ok: isOk(diagnostics, this.options.strict), diagnostics, value };
+    return { ok: isOk(diagnostics, this.options.strict), diagnostics, value, ...(override && { override }) };
   }
 
   /** Tells the graph what has changed on disk, and after a large change offers it what others have built. */

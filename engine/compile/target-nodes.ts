@@ -6,8 +6,9 @@ import { Suspended } from "../graph/suspend.ts";
 import type { ContentOf, PlannedFile, TargetPlace } from "../output/planned.ts";
 import { childOf } from "../sources/skill-folder.ts";
 import type { Chunks, Emitted, Target, TargetFile } from "../targets/target.ts";
+import { targetKeyFindings } from "../targets/target-keys.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
-import { type ConfigNodes, type NodeContext, splitOnce } from "./config-nodes.ts";
+import { type ConfigNodes, type Definition, type NodeContext, splitOnce } from "./config-nodes.ts";
 import type { Prompts } from "./prompts.ts";
 import type { SkillNodes } from "./skill-nodes.ts";
 
@@ -35,6 +36,17 @@ export function defineTargetNodes(
     const { folder = "", code } = targets.get(name) ?? {};
     return { folder, code };
   });
+  const targetNames = graph.input("targets", () => [...targets.keys()]);
+  /** Reports misspelled names in `overrides` and `acceptLoss`. */
+  const targetKeys = graph.view("target-keys", () => {
+    const { file, acceptLoss, cast } = nodes.config() as Definition;
+    targetKeyFindings({ acceptLoss }, { file, path: [] }, targetNames()).forEach(report);
+    for (const member of cast) {
+      if (member.kind !== "composed" || !(member.settings.overrides || member.settings.acceptLoss)) continue;
+      targetKeyFindings(member.settings, member.at, targetNames()).forEach(report);
+    }
+  });
+
   /** What this pass has rendered, by node. */
   const fresh = new Map<string, readonly TargetFile[]>();
 
@@ -106,6 +118,7 @@ export function defineTargetNodes(
   };
 
   return {
+    targetKeys,
     filesFor,
     contentOf,
     isRendered: ({ node }: PlannedFile) => fresh.has(node),

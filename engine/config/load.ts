@@ -14,8 +14,8 @@ import { checkTrust } from "./trust.ts";
 export function loadConfig(files: Files, file: string, report: Report): Config | undefined {
   const loader = new Loader(files, report);
   const root = loader.read(file);
-  const overrideFile = overrideFileOf(file);
-  const override = files.file(overrideFile).kind === "missing" ? undefined : loader.read(overrideFile);
+  const overrideFile = overrideFileOf(file, files);
+  const override = overrideFile === undefined ? undefined : loader.read(overrideFile);
   if (!root) return undefined;
   if (root.raw.name === undefined) {
     const help = "Start the file with `name: my-team`.";

@@ -1,9 +1,17 @@
+import type { Files } from "../files/files.ts";
+
 /** In order of preference. */
 export const CONFIG_NAMES = ["skillkiln.yaml", "skillkiln.yml", "skillfold.yaml", "skillfold.yml"] as const;
 export const LOCKFILE_NAME = "skillkiln.lock";
 
-export function overrideFileOf(config: string): string {
-  return config.replace(/(\.[^./]+)?$/, ".local$1");
+/** The names that a config's local override can have, in order of preference. */
+export function overrideNamesOf(config: string): string[] {
+  const [, stem, extension = ""] = /^(.*?)(\.[^./]+)?$/.exec(config) as RegExpExecArray;
+  return [...new Set([extension, ".yaml", ".yml"])].map((each) => `${stem}.local${each}`);
+}
+
+export function overrideFileOf(config: string, files: Pick<Files, "file">): string | undefined {
+  return overrideNamesOf(config).find((name) => files.file(name).kind !== "missing");
 }
 
 export function isSkillfoldFile(config: string): boolean {

@@ -61,6 +61,17 @@ function knownKeys({ parentSchema }: ErrorObject): string[] {
   return Object.keys(parentSchema?.properties ?? {}).filter((key) => key !== "$schema");
 }
 
+function commonSlip({ data, params, parentSchema }: ErrorObject, at: Origin): string | undefined {
+  const key: string = params.additionalProperty;
+  const value = (data as Record<string, unknown>)[key];
+  if (suggest(key, Object.keys(parentSchema?.properties ?? {}))?.startsWith("Did you mean")) return undefined;
+  if (value === null) return "If this is part of the text before it, put that text in quotes: a comma ends it.";
+  if (at.path[0] === "state" && at.path.length === 2 && typeof value === "string") {
+    return "An entry with `type` is a field. To define a custom type, rename its member `type`.";
+  }
+  return undefined;
+}
+
 function describe(failure: ErrorObject, at: Origin): Finding {
   const { keyword, params, data, parentSchema, propertyName } = failure;
   const subject = at.path.length === 0 ? "The file" : `\`${at.path.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]")}\``;
@@ -79,7 +90,10 @@ function describe(failure: ErrorObject, at: Origin): Finding {
     case "additionalProperties": {
       const key: string = params.additionalProperty;
       const help =
-        MISPLACED.get(key) ?? suggest(key, knownKeys(failure)) ?? "Remove it, or start it with x- to keep it.";
+        MISPLACED.get(key) ??
+        commonSlip(failure, at) ??
+        suggest(key, knownKeys(failure)) ??
+        "Remove it, or start it with x- to keep it.";
       return error(keyOf(within(at, key)), { code: "unknown-key", message: `Unknown key "${key}"`, help });
     }
     case "required": {

@@ -51,8 +51,10 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], { root, pr
 /** The lines around a diagnostic, with a caret. Empty for one about a whole file, or in a file that is not on disk. */
 export function frameOf({ file, line, column }: Diagnostic, root: string, text?: string): string {
   if (line === 1 && column === 1 && !/\.ya?ml$/i.test(file)) return "";
+  const source = text ?? textOf(resolve(root, file));
+  if (source === "") return "";
   const excerpt =
-    excerptOf((text ?? textOf(resolve(root, file))).replace(/^\ufeff/, "").replaceAll("\t", " "), line, {
+    excerptOf(source.replace(/^\ufeff/, "").replaceAll("\t", " "), line, {
       around: 1,
     }) ?? [];
   const shift = column > WIDTH - 20 ? column - WIDTH / 2 : 0;
