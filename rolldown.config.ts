@@ -1,12 +1,12 @@
 import { readFileSync, rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { embedded } from "./scripts/embedded.ts";
-import { buildInfo, precompiledValidators } from "./scripts/plugins.ts";
+import { buildInfo, bundledSatteri, precompiledValidators } from "./scripts/plugins.ts";
 import { templates } from "./scripts/templates.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
-  (name) => name !== "unified",
+  (name) => name !== "unified" && name !== "satteri",
 );
 
 rmSync("dist", { recursive: true, force: true });
@@ -34,6 +34,7 @@ export default defineConfig([
     },
     plugins: [
       precompiledValidators(),
+      bundledSatteri(),
       embedded(),
       {
         name: "schema",
@@ -48,7 +49,7 @@ export default defineConfig([
     // CommonJS, because starting Node's module loader would add half again to a build that has nothing to do.
     ...shared,
     input: { skillkiln: "cli/skillkiln.ts" },
-    plugins: [precompiledValidators(), embedded()],
+    plugins: [precompiledValidators(), bundledSatteri(), embedded()],
     output: {
       dir: "dist/cli",
       format: "cjs",

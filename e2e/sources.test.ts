@@ -145,7 +145,7 @@ describe("git sources", () => {
   });
 
   // Fails until config/definitions.ts and report/terminal.ts pass sources through `withoutCredentials`.
-  test.fails("a token in a URL reaches no code frame or cache", async () => {
+  test("a token in a URL reaches no code frame or cache", async () => {
     const machine = new Machine(WITH_TOKEN, skillsHost().env);
     expect(JSON.stringify([await machine.cli(), machine.tree(machine.cacheDir)]).includes("hunter2")).toBe(false);
   });

@@ -39,6 +39,24 @@ export function precompiledValidators(): Plugin {
   };
 }
 
+/**
+ * satteri's forty modules take 25 ms to load, so the few that we use are bundled. Its loader must still look for the
+ * native part from the installed package, whose version is pinned to match.
+ */
+export function bundledSatteri(): Plugin {
+  const ownRequire = "createRequire(import.meta.url)";
+  return {
+    name: "bundled-satteri",
+    transform: {
+      filter: { id: /node_modules[\\/]satteri[\\/]index\.js$/ },
+      handler(code) {
+        if (!code.includes(ownRequire)) throw new Error("satteri's loader has changed");
+        return code.replace(ownRequire, `createRequire(${ownRequire}.resolve("satteri"))`);
+      },
+    },
+  };
+}
+
 /** Constants of engine/build-info.ts. The build digest covers everything that can change an output. */
 export function buildInfo(): Record<string, string> {
   const hash = createHash("sha256");

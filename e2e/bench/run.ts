@@ -3,11 +3,12 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { breadth } from "./breadth.ts";
+import { remote } from "./remote.ts";
 import { scaling } from "./scaling.ts";
 import { speedTable } from "./speed-table.ts";
 import { samplesIn, writeWorkload } from "./workload.ts";
 
-const SUITES = { table: speedTable, scaling, breadth };
+const SUITES = { table: speedTable, scaling, breadth, remote };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

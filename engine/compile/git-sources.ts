@@ -20,6 +20,7 @@ export class GitSources {
   #sources: FetchedSources | undefined;
   #update: FetchOptions["update"];
   #failed = false;
+  readonly #asked = new Set<string>();
 
   constructor(options: ResolvedOptions, stores: FetchOptions["stores"], lockText: () => string | undefined) {
     this.#options = options;
@@ -30,6 +31,11 @@ export class GitSources {
   /** A fetch that failed may succeed next time. */
   get failed(): boolean {
     return this.#failed;
+  }
+
+  /** Every request that has been made. */
+  get asked(): string[] {
+    return [...this.#asked];
   }
 
   /** Starts again from the lockfile, letting the given pins move. */
@@ -45,6 +51,7 @@ export class GitSources {
   }
 
   resolve(request: string): Resolved {
+    this.#asked.add(request);
     this.fetchAll([request]);
     const resolved = this.#open().lookup(request) as Resolved;
     this.#failed ||= "problem" in resolved;

@@ -19,7 +19,12 @@ export function planOutputs(
 ): Planned | undefined {
   const hasLockfile = nodes.files.file(LOCKFILE_NAME).kind !== "missing";
   const roster = nodes.roster();
-  if (!roster) return undefined;
+  if (!roster) {
+    // A damaged lockfile may be why an import did not load.
+    const faults = hasLockfile ? git.lockfile([]).findings : [];
+    findings.push(...faults.filter(({ code }) => code !== "lock-drift"));
+    return undefined;
+  }
   const requests = roster.requests.map(({ request }) => request);
   const lock = hasLockfile || requests.length > 0 ? git.lockfile(requests) : undefined;
   const chosen = chooseTargets(known, options.targets, roster.targets, options.configName);

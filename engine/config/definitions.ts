@@ -1,4 +1,5 @@
 import { error, keyOf, located, type Origin, type Report, warning, within } from "../diagnostic.ts";
+import { withoutCredentials } from "../sources/credentials.ts";
 import type { ConfigFile } from "./config-file.ts";
 import type { Integration, Located, Location, Resource, SkillEntry, StateEntry } from "./model.ts";
 import { type RawConfig, type RawField, type RawLocation, withoutExtensions } from "./raw.ts";
@@ -34,7 +35,12 @@ export function ownDefinitions({ file, raw }: ConfigFile, report: Report): Defin
 
   for (const [name, entry] of Object.entries(atomic)) {
     const at = { file, path: ["skills", "atomic", name] };
-    skills.set(name, { kind: "atomic", name, source: typeof entry === "string" ? entry : entry.path, at });
+    skills.set(name, {
+      kind: "atomic",
+      name,
+      source: withoutCredentials(typeof entry === "string" ? entry : entry.path),
+      at,
+    });
     if (typeof entry === "string" || !entry.resources) continue;
     addResources(name, entry.resources);
     const help = `Move them to the top-level \`resources.${name}\`.`;
@@ -48,7 +54,12 @@ export function ownDefinitions({ file, raw }: ConfigFile, report: Report): Defin
   }
   // A category is not a skill's name, so the two cannot replace each other.
   for (const [name, source] of Object.entries(roles)) {
-    skills.set(`${name}/`, { kind: "roles", name, source, at: { file, path: ["skills", "roles", name] } });
+    skills.set(`${name}/`, {
+      kind: "roles",
+      name,
+      source: withoutCredentials(source),
+      at: { file, path: ["skills", "roles", name] },
+    });
   }
   for (const [name, entry] of Object.entries(composed)) {
     const at = { file, path: ["skills", "composed", name] };

@@ -1,5 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Roster } from "../compile/config-nodes.ts";
 import { type Planned, planOutputs } from "../compile/plan-outputs.ts";
 import type { Session } from "../compile/session.ts";
 import { LOCKFILE_NAME } from "../config/names.ts";
@@ -7,6 +8,7 @@ import { error, startOf } from "../diagnostic.ts";
 import { reasonOf } from "../files/system-error.ts";
 import type { Answer } from "../results.ts";
 import type { MovedPin } from "../sources/fetched-sources.ts";
+import { sourceOf } from "../sources/git/request.ts";
 import { suggest } from "../spelling.ts";
 
 export interface Update {
@@ -24,15 +26,16 @@ export async function update(session: Session, names: readonly string[]): Promis
     value: undefined,
   });
   const before = await session.ask(planOutputs);
-  if (names.length > 0 && !before.value) return { ...before, value: undefined };
-  const known = before.value?.roster.requests ?? [];
-  const named = (name: string) => known.filter(({ request, skill }) => skill === name || request === name);
+  // An import whose pin is broken keeps the config from loading, and must still be one that can be named.
+  const known: Roster["requests"] = before.value?.roster.requests ?? session.git.asked.map((request) => ({ request }));
+  const named = (name: string) => known.filter(({ request, skill }) => skill === name || sourceOf(request) === name);
   const unknown = names.find((name) => named(name).length === 0);
+  if (unknown !== undefined && !before.value) return { ...before, value: undefined };
   if (unknown !== undefined) {
     const help =
       suggest(
         unknown,
-        known.map(({ skill, request }) => skill ?? request),
+        known.map(({ skill, request }) => skill ?? sourceOf(request)),
       ) ?? "Name a skill that has a git source.";
     return failure(configName, "unknown-skill", `"${unknown}" has no git source`, help);
   }

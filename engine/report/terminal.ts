@@ -5,6 +5,7 @@ import excerptOf from "code-excerpt";
 import type { Diagnostic, Severity } from "../diagnostic.ts";
 import { statOf } from "../files/stamps.ts";
 import { limits } from "../limits.ts";
+import { withoutCredentials } from "../sources/credentials.ts";
 
 export interface ReportOptions {
   /** The root config's folder. */
@@ -63,7 +64,7 @@ export function frameOf({ file, line, column }: Diagnostic, root: string, text?:
     .filter((each) => each.line === line || each.value.trim() !== "")
     .map((each) => {
       const row =
-        `${String(each.line).padStart(gutter)} | ${printable(each.value.slice(shift, shift + WIDTH))}`.trimEnd();
+        `${String(each.line).padStart(gutter)} | ${printable(withoutCredentials(each.value).slice(shift, shift + WIDTH))}`.trimEnd();
       return each.line === line ? `${row}\n${" ".repeat(gutter)} | ${" ".repeat(column - 1 - shift)}^` : row;
     })
     .join("\n");

@@ -1,7 +1,7 @@
 // Works out the next lockfile. A config speaks only for its own pins.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LOCKFILE_NAME, overrideFileOf } from "../config/names.ts";
+import { LOCKFILE_NAME, overrideNamesOf } from "../config/names.ts";
 import { error, type Finding } from "../diagnostic.ts";
 import { sourceOf } from "./git/request.ts";
 import type { Pin } from "./git/tree-cache.ts";
@@ -75,7 +75,8 @@ export function nextLockfile(before: Lock, uses: ReadonlyMap<string, Use>, optio
  * recorded under the override's name, and a pin that the override may merely be hiding stays.
  */
 function usersAfter({ rootDir, configName, update }: LockOptions) {
-  const overrideName = overrideFileOf(configName);
+  const names = overrideNamesOf(configName);
+  const overrideName = names.find((name) => existsSync(join(rootDir, name))) ?? (names[0] as string);
   const override = textOf(join(rootDir, overrideName));
   const config = override === undefined ? undefined : textOf(join(rootDir, configName));
   // A config that is gone may only have been renamed, so its pins stay until an update of everything.

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { parseGitSource, readingsOf, repositoryName, withoutCredentials } from "./address.ts";
+import { withoutCredentials } from "../credentials.ts";
+import { parseGitSource, readingsOf, repositoryName } from "./address.ts";
 
 const HUB = "https://github.com/o/r.git";
 

@@ -1,5 +1,6 @@
 // The ways to write a git source. All that reaches git's command line passes through here.
 import type { Problem } from "../../diagnostic.ts";
+import { hasCredentials } from "../credentials.ts";
 
 export interface GitAddress {
   /** The source as written, less a web page's query and fragment. It holds no credentials. */
@@ -22,9 +23,6 @@ const GITHUB_REPOSITORY =
   /^(?:github:|https?:\/\/(?:www\.)?github\.com\/)(\w[\w.-]*\/[\w.-]+?)(?:\.git)?(?=$|[/@#])(.*)$/i;
 const ORIGIN =
   /^(?:file:\/\/|[a-z]+:\/\/(?:\w[\w.-]*@)?(?:\w[\w.-]*|\[[\da-f:]+\])(?::\d+)?(?=\/)|\w[\w.-]*@\w[\w.-]*:)/i;
-// A user or password before the host (ssh needs its user), or a query other than those that web pages add.
-const CREDENTIALS =
-  /(?<=https?:\/\/)[^\s/]+(?=@)|(?<=[a-z]:\/\/[^\s/@:]{0,200}:)[^\s/]+(?=@)|(?<=[?&](?!tab=|ref_type=|plain=)[\w-]{1,40}=)[^\s&#"']+/gi;
 const BAD_REF = /^$|^[-+/.]|[\s~^:?*[\\]|\.\.|@\{|\/\/|\/\.|[/.]$/;
 const FORMS = "Write github:owner/repo/path@ref, a GitHub tree URL, or https://host/repo.git/path@ref.";
 
@@ -32,14 +30,9 @@ export function isGitSource(source: string): boolean {
   return GIT_SOURCE.test(source);
 }
 
-/** Text of the same length, with stars for what a URL in it holds of credentials. Such a source is still refused. */
-export function withoutCredentials(text: string): string {
-  return /:\/\//.test(text) ? text.replace(CREDENTIALS, (secret) => "*".repeat(secret.length)) : text;
-}
-
 export function parseGitSource(source: string): Parsed {
   const text = source.replace(/^git\+/i, "");
-  if (text.search(CREDENTIALS) >= 0) {
+  if (hasCredentials(text)) {
     return {
       problem: {
         code: "credentials-in-source",
