@@ -27,6 +27,7 @@ export default defineConfig([
       index: "engine/index.ts",
       remark: "engine/markdown/remark.ts",
       vite: "plugin-vite/index.ts",
+      "vite-scratch": "plugin-vite/scratch-worker.ts",
       nx: "plugin-nx/index.ts",
       "nx-executors": "plugin-nx/executors/index.ts",
       "nx-generators": "plugin-nx/generators/index.ts",

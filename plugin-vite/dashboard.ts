@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { buffer } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import type { DevEnvironment } from "vite";
 import { frameOf } from "../engine/index.ts";
 import { pageOf } from "../viewer/page.ts";
 import { type LiveTeam, pictureOf } from "../viewer/protocol.ts";
 import { AS_LAST_SEEN, type HostedTeam } from "./hosted-team.ts";
 import type { Project } from "./project.ts";
-import { checkDraft, savedText } from "./scratch.ts";
+import { Scratch, savedText } from "./scratch.ts";
 
 export const DASHBOARD_PATH = "/__skillkiln";
 const LARGEST_DRAFT = 16 * 1024 * 1024;
@@ -21,17 +21,24 @@ const HEADERS = {
 /** The page, and the endpoints that feed it. Vite has checked the Host header by the time it is asked. */
 export class Dashboard {
   readonly #project: Project;
-  readonly #client: DevEnvironment;
+  readonly #scratch: Scratch;
   readonly #listeners = new Set<ServerResponse>();
 
   constructor(project: Project, client: DevEnvironment) {
-    this.#client = client;
+    this.#scratch = new Scratch(project, client);
     this.#project = project;
   }
 
   /** Tells open pages to ask again. With none open, a rebuild costs the dashboard nothing. */
   update(): void {
     for (const listener of this.#listeners) listener.write("data: changed\n\n");
+  }
+
+  /** In middleware mode nobody else would end these responses. */
+  close(): void {
+    for (const listener of this.#listeners) listener.end();
+    this.#listeners.clear();
+    this.#scratch.stop();
   }
 
   handle(request: IncomingMessage, response: ServerResponse): void {
@@ -66,7 +73,7 @@ export class Dashboard {
       case "POST /api/draft":
         if (!(Number(request.headers["content-length"]) <= LARGEST_DRAFT))
           return refuse(413, "A draft must state its length, which is at most 16 MiB.");
-        return json(await checkDraft(this.#project, this.#client, hosted, await buffer(request)));
+        return json(await this.#scratch.check(hosted, await text(request)));
       default:
         return refuse(404, "There is no such page.");
     }

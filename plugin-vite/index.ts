@@ -18,7 +18,10 @@ export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
 
   const projectOf = ({ environment }: { environment: { getTopLevelConfig(): ResolvedConfig } }): Project => {
     const config = environment.getTopLevelConfig();
-    return servers.get(config) ?? (built ??= new Project(config, options));
+    const served = servers.get(config);
+    if (served) return served;
+    if (built?.config.root !== config.root) built = new Project(config, options);
+    return built;
   };
 
   return {

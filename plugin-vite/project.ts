@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { ResolvedConfig } from "vite";
-import { openTeam, printable, type TeamOptions, type WatchEvent, type Watcher } from "../engine/index.ts";
+import { openTeam, printable, type TeamOptions, type WatchEvent } from "../engine/index.ts";
 import { writeDeclarations } from "./declarations.ts";
 import { HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
 import { VirtualModules } from "./modules.ts";
@@ -20,7 +20,7 @@ export class Project {
   readonly options: SkillkilnOptions;
   readonly teams: readonly HostedTeam[];
   readonly modules: VirtualModules;
-  readonly #watchers: Watcher[] = [];
+  readonly #owned: { close(): unknown }[] = [];
   readonly #shownWarnings = new Map<HostedTeam, Set<string>>();
   #queue: Promise<void> = Promise.resolve();
   #typesProblem: string | undefined;
@@ -85,14 +85,19 @@ export class Project {
         };
         this.#queue = this.#queue.then(announce).catch(onError);
       };
-      this.#watchers.push(await hosted.team.watch({ onBuild, onError }));
+      this.own(await hosted.team.watch({ onBuild, onError }));
     }
     await this.#queue;
     started = true;
   }
 
+  /** Has it closed with the project. */
+  own(resource: { close(): unknown }): void {
+    this.#owned.push(resource);
+  }
+
   async close(): Promise<void> {
-    for (const watcher of this.#watchers) await watcher.close();
+    for (const resource of this.#owned) await resource.close();
     await this.#queue;
   }
 

@@ -1,11 +1,16 @@
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { relative } from "node:path";
+import { Worker } from "node:worker_threads";
 import { type DevEnvironment, isFileLoadingAllowed, normalizePath, searchForWorkspaceRoot } from "vite";
-import { type Diagnostic, frameOf, openTeam } from "../engine/index.ts";
-import { MOST_PROBLEMS, type Picture, pictureOf } from "../viewer/protocol.ts";
-import { AS_LAST_SEEN, type HostedTeam } from "./hosted-team.ts";
+import { type Diagnostic, frameOf } from "../engine/index.ts";
+import { type Picture, pictureOf } from "../viewer/protocol.ts";
+import type { HostedTeam } from "./hosted-team.ts";
 import type { Project } from "./project.ts";
 import { isWithin } from "./public-files.ts";
+import type { DraftAnswer, DraftRequest } from "./scratch-worker.ts";
+
+const IDLE_MS = 30_000;
 
 export function savedText(hosted: HostedTeam): string {
   try {
@@ -17,28 +22,57 @@ export function savedText(hosted: HostedTeam): string {
 }
 
 /** Checks a config's unsaved text. It writes nothing, fetches nothing, and reads only inside the project. */
-export async function checkDraft(
-  project: Project,
-  client: DevEnvironment,
-  hosted: HostedTeam,
-  bytes: Buffer,
-): Promise<Picture> {
-  const { root, configName } = hosted.team;
-  const workspace = searchForWorkspaceRoot(project.config.root);
-  const confinedTo = isWithin(workspace, root) ? normalizePath(relative(root, workspace)) || "." : ".";
-  const draft = { files: new Map([[configName, { bytes }]]), confinedTo };
-  const team = openTeam({ ...project.teamOptions(hosted.configPath), draft, onProgress: undefined });
-  const { diagnostics } = await team.validate();
-  const { value } = await team.overview(AS_LAST_SEEN);
+export class Scratch {
+  readonly #project: Project;
+  readonly #client: DevEnvironment;
+  #worker: Worker | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
 
-  // A draft may name any file, and a message may quote it. What Vite would not serve, such as .env, is not quoted.
-  const guarded = (diagnostic: Diagnostic): Diagnostic => {
-    const path = hosted.pathOf(diagnostic.file);
-    const isDenied = isWithin(workspace, path) && !isFileLoadingAllowed(client.config, path);
-    return isDenied && diagnostic.file !== configName
-      ? { ...diagnostic, message: `${diagnostic.file} is a file that Vite does not serve`, help: "" }
-      : diagnostic;
-  };
-  const shown = diagnostics.map((each, index) => (index < MOST_PROBLEMS ? guarded(each) : each));
-  return pictureOf(value, shown, (each) => (each.file === configName ? frameOf(each, root, bytes.toString()) : ""));
+  constructor(project: Project, client: DevEnvironment) {
+    this.#project = project;
+    this.#client = client;
+  }
+
+  async check(hosted: HostedTeam, text: string): Promise<Picture> {
+    const { root, configName } = hosted.team;
+    const workspace = searchForWorkspaceRoot(this.#project.config.root);
+    const { customTargets = [], onProgress: _, ...options } = this.#project.teamOptions(hosted.configPath);
+    const request: DraftRequest = {
+      options,
+      customTargets: customTargets.map(({ name, folder, movable }) => ({ name, folder, movable })),
+      text,
+      confinedTo: isWithin(workspace, root) ? normalizePath(relative(root, workspace)) : ".",
+    };
+    const answer = this.#queue.then(() => this.#ask(request));
+    this.#queue = answer.catch(() => this.stop());
+    const { overview, diagnostics } = await answer;
+
+    // A draft may name any file, and a message may quote it. What Vite would not serve, such as .env, is not quoted.
+    const guarded = (diagnostic: Diagnostic): Diagnostic => {
+      const path = hosted.pathOf(diagnostic.file);
+      const names = existsSync(path) ? [path, normalizePath(realpathSync(path))] : [];
+      const isDenied = names.some((name) => isWithin(workspace, name) && !isFileLoadingAllowed(this.#client.config, name));
+      return isDenied && diagnostic.file !== configName
+        ? { ...diagnostic, message: `${diagnostic.file} is a file that Vite does not serve`, help: "" }
+        : diagnostic;
+    };
+    const frame = (each: Diagnostic) => (each.file === configName ? frameOf(each, root, text) : "");
+    return pictureOf(overview, diagnostics.map(guarded), frame);
+  }
+
+  async #ask(request: DraftRequest): Promise<DraftAnswer> {
+    clearTimeout(this.#idle);
+    const worker = (this.#worker ??= new Worker(new URL("vite-scratch.js", import.meta.url), { execArgv: [] }));
+    worker.postMessage(request);
+    const [answer] = await once(worker, "message");
+    worker.unref();
+    this.#idle = setTimeout(() => this.stop(), IDLE_MS).unref();
+    return answer;
+  }
+
+  stop(): void {
+    void this.#worker?.terminate();
+    this.#worker = undefined;
+  }
 }

@@ -9,6 +9,7 @@ export async function serve(server: ViteDevServer, project: Project): Promise<vo
     project.options.dashboard === false ? undefined : new Dashboard(project, server.environments.client);
   if (dashboard) {
     server.middlewares.use(DASHBOARD_PATH, (request, response) => dashboard.handle(request, response));
+    project.own(dashboard);
     announceDashboard(server);
   }
   if (project.options.assets) server.middlewares.use(assetServer(project));
@@ -36,7 +37,10 @@ export async function serve(server: ViteDevServer, project: Project): Promise<vo
       dashboard?.update();
     },
   });
-  wasFailing = project.failure !== undefined;
+  const { failure } = project;
+  wasFailing = failure !== undefined;
+  // A fault in the settings has no place, and so is not among the diagnostics that were logged.
+  if (failure && !failure.loc) server.config.logger.error(`[skillkiln] ${failure.message}`);
 }
 
 async function update(server: ViteDevServer, ids: readonly string[]): Promise<void> {

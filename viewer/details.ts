@@ -142,7 +142,11 @@ export function describeText({ sections, settings, budget }: AgentAnatomy, close
   const colour = (index: number) => `--part: var(--series-${index % 6})`;
   const ofBudget = budget === undefined ? "" : ` of ${budget.toLocaleString("en")}`;
   return [
-    facts(...Object.entries(settings).map(([name, value]) => [name, h("code", {}, JSON.stringify(value))] as const)),
+    facts(
+      ...Object.entries(settings).map(
+        ([name, value]) => [name, h("code", {}, typeof value === "string" ? value : JSON.stringify(value))] as const,
+      ),
+    ),
     h("h3", {}, "Compiled text", h("span", { class: "quiet" }, `about ${counted(total, "token")}${ofBudget}`)),
     h(
       "div",

@@ -113,8 +113,8 @@ export function standalone(drawing: SVGSVGElement): string {
   const originals = drawing.querySelectorAll("rect, path, text");
   copy.querySelectorAll("rect, path, text").forEach((shape, index) => {
     const style = getComputedStyle(originals[index] as Element);
-    for (const name of ["fill", "stroke", "stroke-width", "stroke-dasharray"])
-      shape.setAttribute(name, style.getPropertyValue(name));
+    for (const name of ["fill", "stroke"]) shape.setAttribute(name, asRgb(style.getPropertyValue(name)));
+    for (const name of ["stroke-width", "stroke-dasharray"]) shape.setAttribute(name, style.getPropertyValue(name));
   });
   const { width, height } = drawing.viewBox.baseVal;
   copy.removeAttribute("style");
@@ -123,4 +123,10 @@ export function standalone(drawing: SVGSVGElement): string {
   copy.prepend(s("rect", { width, height, fill: getComputedStyle(document.body).backgroundColor }));
   // XML cannot hold these even as references.
   return new XMLSerializer().serializeToString(copy).replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
+}
+
+/** Mixed colours come as `color(srgb …)`, which few image editors read. */
+function asRgb(colour: string): string {
+  const channels = /^color\(srgb (.*)\)$/.exec(colour)?.[1]?.split(" ");
+  return channels ? `rgb(${channels.map((channel) => Math.round(Number(channel) * 255)).join(", ")})` : colour;
 }

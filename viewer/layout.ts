@@ -88,7 +88,7 @@ export function layOut({ nodes, edges }: FlowView, measure: Measure): Layout {
 
 function inLayers(boxes: readonly Box[], arrows: readonly Arrow[]): Size {
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ nodesep: GAP, ranksep: GAP, edgesep: 18 });
+  graph.setGraph({ nodesep: GAP, ranksep: 34, edgesep: 18 });
   for (const { node, width, height } of boxes) graph.setNode(node.id, { width, height });
   arrows.forEach(({ edge, label: { width, height } }, index) => {
     // Keeps the main line straight, and lets the ways to `blocked` go round it.

@@ -29,7 +29,7 @@ export class Problems {
   }
 
   show(picture: Picture): void {
-    if (picture.counts.error !== this.#picture?.counts.error) this.#chosen ??= undefined;
+    if (picture.counts.error !== this.#picture?.counts.error && this.#chosen === null) this.#chosen = undefined;
     this.#picture = picture;
     const { problems, counts } = picture;
     const { open } = this;

@@ -1,7 +1,7 @@
 // What the page is given, by `graph --html` or by the dashboard's server.
 import type { AgentSummary, Diagnostic, FlowView, Overview } from "../engine/index.ts";
 
-export const MOST_PROBLEMS = 200;
+const MOST_PROBLEMS = 200;
 
 export interface Problem extends Diagnostic {
   readonly frame: string;

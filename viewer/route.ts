@@ -12,7 +12,8 @@ export function edgesAlong({ nodes }: FlowView, route: readonly string[]): Set<s
   for (const step of route) {
     const list = parents.get(step);
     const start = list === undefined ? "start" : `${list}.start`;
-    if (route.length > 1) keys.add(edgeKey(latest.get(list) ?? start, step));
+    const before = latest.get(list) ?? (route[0] === "1" ? start : undefined);
+    if (before !== undefined) keys.add(edgeKey(before, step));
     latest.set(list, step);
   }
   return keys;

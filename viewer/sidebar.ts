@@ -1,4 +1,4 @@
-import { type Child, fill, h, redraw, roving } from "./dom.ts";
+import { type Child, counted, fill, h, redraw, roving } from "./dom.ts";
 import type { Picture } from "./protocol.ts";
 import { hashOf, type Selection } from "./selection.ts";
 
@@ -61,7 +61,7 @@ export class Index implements Tab {
       const href = hashOf({ kind: this.#kind, name });
       return h("a", { href, "data-key": name }, h("b", {}, name), h("span", {}, note));
     });
-    this.filter.placeholder = `Filter ${this.#entries.length.toLocaleString("en")}…`;
+    this.filter.placeholder = `Filter ${counted(this.#entries.length, this.#kind)}`;
     redraw(this.#list, rows.length > 0 ? rows : h("p", { class: "empty" }, wanted ? "Nothing matches." : "None."));
     this.#mark();
   }

@@ -1,0 +1,271 @@
+import * as fs from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+import { build, createBuilder } from "vite";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { browserTest, openPage } from "./testing/browser.ts";
+import { Rig, SMALL_TEAM, skill } from "./testing/rig.ts";
+import { eventually, startVite, viteConfig } from "./testing/vite.ts";
+
+const CODING = "skills/coding/SKILL.md";
+const ENGINEER = "build/engineer/SKILL.md";
+const APP = {
+  ...SMALL_TEAM,
+  "index.html": '<pre id="engineer"></pre><pre id="reviewer"></pre><script type="module" src="/main.js"></script>',
+  "main.js": `import engineer from "virtual:skillkiln/agents/engineer";
+import reviewer from "virtual:skillkiln/agents/reviewer";
+window.updated = [];
+const show = ({ name, prompt }) => (document.getElementById(name).textContent = prompt);
+const update = (agent) => (updated.push(agent.name), show(agent));
+[engineer, reviewer].forEach(show);
+if (import.meta.hot) {
+  import.meta.hot.accept("virtual:skillkiln/agents/engineer", update);
+  import.meta.hot.accept("virtual:skillkiln/agents/reviewer", update);
+}`,
+};
+const OTHER_TEAM = {
+  "other/skillkiln.yaml": `name: Other Team
+skills:
+  atomic: { coding: ../skills/coding }
+  composed:
+    engineer: { compose: [coding], description: Another. }
+    writer: { compose: [coding], description: Writes. }
+`,
+};
+const breakConfig = (rig) => rig.replace("skillkiln.yaml", "[common, coding]", "[common, codng]");
+const fixConfig = (rig) => rig.replace("skillkiln.yaml", "codng", "coding");
+const published = (rig) => Object.values(rig.tree("dist")).join("\n");
+
+async function viteBuild(rig, options = {}, config = {}) {
+  return build((await viteConfig(rig, options, config)).inline);
+}
+
+describe("in a browser", () => {
+  const overlayOf = (page) => page.locator("vite-error-overlay");
+
+  browserTest("an edit updates only its agent, an error shows, and the next good save clears it", async () => {
+    const rig = new Rig(APP);
+    const { url, log } = await startVite(rig);
+    const page = await openPage(url);
+    const engineer = () => page.textContent("#engineer");
+    await eventually(engineer).toContain("How to do coding.");
+
+    const good = rig.read(ENGINEER);
+    breakConfig(rig);
+    expect(await overlayOf(page).locator(".message-body").textContent()).toMatch(/unknown-skill.*codng/);
+    expect(await overlayOf(page).locator(".file").textContent()).toContain("skillkiln.yaml:8:35");
+    expect(await overlayOf(page).locator(".frame").textContent()).toContain("engineer: { compose: [common, codng]");
+    expect(rig.read(ENGINEER)).toBe(good);
+
+    const late = await openPage(url);
+    expect(await overlayOf(late).locator(".message-body").textContent()).toContain("codng");
+    expect(await late.textContent("#engineer")).toContain("How to do coding.");
+
+    fixConfig(rig);
+    for (const each of [page, late]) await overlayOf(each).waitFor({ state: "detached" });
+    rig.append(CODING, "\nA hot edit.\n");
+    await eventually(engineer).toContain("A hot edit.");
+
+    // Vite reloads for these names, unless it is kept from hearing of the copies.
+    rig.write({ "skills/coding/template.html": "<p>One</p>" });
+    await eventually(() => rig.exists("build/engineer/coding/template.html")).toBe(true);
+    await pause(300);
+    rig.write({ "skills/coding/template.html": "<p>Two</p>" });
+    await eventually(() => rig.read("build/engineer/coding/template.html")).toContain("Two");
+    await pause(300);
+    expect(new Set(await page.evaluate("updated"))).toEqual(new Set(["engineer"]));
+    expect(page.loads).toBe(1);
+    expect(log.filter((line) => line.includes("reload") && line.includes("build/"))).toEqual([]);
+  });
+
+  browserTest("an app that starts on a broken team runs once it is fixed", async () => {
+    const rig = new Rig(APP);
+    breakConfig(rig);
+    const { url } = await startVite(rig);
+    const page = await openPage(url);
+    expect(await overlayOf(page).locator(".message-body").textContent()).toContain("codng");
+    fixConfig(rig);
+    await page.locator("#engineer", { hasText: "How to do coding." }).waitFor();
+    expect(await overlayOf(page).count()).toBe(0);
+  });
+
+  browserTest("an import of a missing agent says so, and works once the agent exists", async () => {
+    const rig = new Rig(APP);
+    rig.replace("skillkiln.yaml", "reviewer:", "reviewers:");
+    const { url } = await startVite(rig);
+    const page = await openPage(url);
+    expect(await overlayOf(page).locator(".message-body").textContent()).toMatch(/names no agent.*reviewers/);
+    rig.replace("skillkiln.yaml", "reviewers:", "reviewer:");
+    await page.locator("#reviewer", { hasText: "How to do review." }).waitFor();
+  });
+
+  browserTest("an error that was fixed while no page was open is not shown", async () => {
+    const rig = new Rig(APP);
+    const { url, log } = await startVite(rig);
+    breakConfig(rig);
+    await eventually(() => log.join()).toContain("unknown-skill");
+    fixConfig(rig);
+    rig.append(CODING, "\nFixed.\n");
+    await eventually(() => rig.read(ENGINEER)).toContain("Fixed.");
+    const page = await openPage(url);
+    await page.locator("#engineer", { hasText: "Fixed." }).waitFor();
+    await pause(200);
+    expect(await overlayOf(page).count()).toBe(0);
+  });
+});
+
+describe("on the server", () => {
+  test("modules give the team and its agents, and follow edits with one build for all environments", async () => {
+    const hostile = 'process.env.NODE_ENV import.meta.env.MODE `${x}` \\ "</script>" \u2028 import("y")';
+    const rig = new Rig({
+      ...SMALL_TEAM,
+      [CODING]: skill("coding", `${hostile}\n`),
+      "skills/coding/notes.md": "Notes.",
+    });
+    rig.replace("skillkiln.yaml", "Builds. }", "Builds., model: opus }");
+    rig.write({ "skillkiln.yaml": `${rig.read("skillkiln.yaml")}team:\n  flow:\n    - engineer: {}\n` });
+    const { server, log } = await startVite(rig, { targets: ["claude-code"] }, { environments: { edge: {} } });
+    const load = (id) => server.environments.ssr.runner.import(id);
+
+    const { team, flow, agents } = await load("virtual:skillkiln");
+    expect(team).toEqual({ name: "team", orchestrator: "team-orchestrator" });
+    expect(flow.nodes.map(({ label }) => label)).toEqual(["start", "engineer", "end"]);
+    expect(agents[0]).toEqual({ name: "engineer", description: "Builds.", compose: ["common", "coding"] });
+    const engineer = await load("virtual:skillkiln/agents/engineer");
+    expect(engineer.prompt).toContain(hostile);
+    expect(engineer.default).toMatchObject({
+      settings: { model: "opus" },
+      supportFiles: [{ path: "./coding/notes.md", source: "skills/coding/notes.md" }],
+    });
+    const all = (await load("virtual:skillkiln/agents")).default;
+    expect(all.map(({ name }) => name)).toEqual(["engineer", "reviewer", "team-orchestrator"]);
+
+    log.length = 0;
+    rig.append(CODING, "\nFor the server.\n");
+    await eventually(async () => (await load("virtual:skillkiln/agents/engineer")).prompt).toContain("For the server.");
+    await pause(250);
+    expect(log.filter((line) => line.includes("written"))).toHaveLength(1);
+
+    rig.append("skillkiln.yaml", "    - ship: { gate: Ring the bell }\n");
+    await eventually(async () => (await load("virtual:skillkiln/agents/team-orchestrator")).prompt).toContain("bell");
+  });
+
+  test("several configs each have their own modules", async () => {
+    const rig = new Rig({ ...SMALL_TEAM, ...OTHER_TEAM });
+    const { server } = await startVite(rig, { config: [".", "other"] });
+    const load = (id) => server.ssrLoadModule(`virtual:skillkiln${id}`);
+    expect((await load("/agents/writer")).description).toBe("Writes.");
+    expect((await load("/teams/Other-Team/agents/engineer")).description).toBe("Another.");
+    expect((await load("/teams/Other-Team")).team.name).toBe("Other Team");
+    await expect(load("/agents/engineer")).rejects.toThrow("is in several teams");
+    await expect(load("/teams/none")).rejects.toThrow("names no team");
+    await expect(load("/agent/x")).rejects.toThrow("is no module");
+    rig.append(CODING, "\nFor both.\n");
+    for (const file of [ENGINEER, "other/build/writer/SKILL.md"])
+      await eventually(() => rig.read(file)).toContain("For both.");
+  });
+
+  test("an output that the app imports still updates, also after a restart", async () => {
+    const rig = new Rig(SMALL_TEAM);
+    const { server } = await startVite(rig);
+    for (const text of ["Before a restart.", "After a restart."]) {
+      const load = async () => (await server.ssrLoadModule(`/${ENGINEER}?raw`)).default;
+      await load();
+      await pause(200);
+      rig.append(CODING, `\n${text}\n`);
+      await eventually(load).toContain(text);
+      await server.restart();
+    }
+  });
+
+  test("types follow the config, and never replace a file of the user's", async () => {
+    const rig = new Rig({ ...SMALL_TEAM, "mine.d.ts": "// Mine." });
+    const { server } = await startVite(rig);
+    rig.append("skillkiln.yaml", "state:\n  mood: { type: enum<good|bad> }\n");
+    await eventually(() => rig.read("skillkiln-env.d.ts")).toContain('mood: "good" | "bad"');
+    await server.close();
+    const { log } = await startVite(rig, { dts: "mine.d.ts" });
+    expect(rig.read("mine.d.ts")).toBe("// Mine.");
+    expect(log.join()).toContain("mine.d.ts was not generated");
+  });
+});
+
+describe("vite build", () => {
+  const importing = (code) => new Rig({ ...APP, "main.js": code });
+
+  test("compiles, and publishes only the prompts that are imported", async () => {
+    const rig = importing(`import all from "virtual:skillkiln";
+import { prompt } from "virtual:skillkiln/agents/engineer";
+import { description } from "virtual:skillkiln/agents/reviewer";
+console.log(all, prompt, description);`);
+    await viteBuild(rig);
+    expect(published(rig)).toContain("How to do coding.");
+    expect(published(rig)).not.toMatch(/How to do review|__skillkiln/);
+    expect(rig.json(["--check"]).codes).toEqual([]);
+  });
+
+  test("publishes the prompts that `assets` names, as the dev server does", async () => {
+    const rig = importing("console.log(1)");
+    await viteBuild(rig, { assets: ["reviewer"] });
+    expect(Object.keys(rig.tree("dist/agents"))).toEqual(["reviewer.md"]);
+    const { url } = await startVite(rig, { assets: ["reviewer"] }, { base: "/app/" });
+    expect(await (await fetch(`${url}agents/reviewer.md`)).text()).toBe(rig.read("dist/agents/reviewer.md"));
+    await expect(viteBuild(rig, { assets: ["reviewr"] })).rejects.toThrow(/"reviewr".*reviewer/);
+  });
+
+  test("fails on an error, with its place, and writes nothing", async () => {
+    const rig = new Rig(APP);
+    breakConfig(rig);
+    await expect(viteBuild(rig)).rejects.toThrow(/skillkiln\.yaml:8:35[^]*unknown-skill/);
+    expect([rig.exists("dist"), rig.exists("build")]).toEqual([false, false]);
+  });
+
+  test("compiles into Vite's own folder only when told to", async () => {
+    const rig = importing("console.log(1)");
+    await expect(viteBuild(rig, {}, { build: { outDir: "build" } })).rejects.toThrow("which Vite publishes");
+    await viteBuild(rig, { outDir: "dist/team" });
+    expect(rig.read("dist/team/engineer/SKILL.md")).toContain("How to do coding.");
+  });
+
+  test("compiles once for a client and a server, and keeps the server's prompts from the client", async () => {
+    const rig = importing("console.log(1)");
+    rig.write({ "server.js": 'export { default } from "virtual:skillkiln/agents";' });
+    const environments = {
+      client: {},
+      ssr: { build: { outDir: "out", rolldownOptions: { input: rig.path("server.js") } } },
+    };
+    const { inline, log } = await viteConfig(rig, {}, { environments, builder: {} });
+    await (await createBuilder(inline)).buildApp();
+    expect(Object.values(rig.tree("out")).join()).toContain("How to do review.");
+    expect(published(rig)).not.toContain("How to do");
+    expect(log.filter((line) => line.includes("written"))).toHaveLength(1);
+  });
+
+  test("--watch follows edits, new files, an error and its fix", async () => {
+    const rig = new Rig(APP);
+    breakConfig(rig);
+    const watcher = await viteBuild(rig, {}, { build: { watch: {} } });
+    onTestFinished(() => watcher.close());
+    const errors = [];
+    watcher.on("event", ({ code, error }) => void (code === "ERROR" && errors.push(error.message)));
+    const bundle = () => {
+      try {
+        return published(rig);
+      } catch {
+        return "being replaced";
+      }
+    };
+    await eventually(() => errors.join()).toContain("unknown-skill");
+    await pause(200);
+    fixConfig(rig);
+    await eventually(bundle).toContain("How to do coding.");
+    rig.append(CODING, "\nWatched.\n");
+    await eventually(bundle).toContain("Watched.");
+    rig.write({
+      "skillkiln.local.yaml": "skills:\n  composed:\n    engineer: { compose: [coding], description: Mine alone. }\n",
+    });
+    await eventually(bundle).toContain("Mine alone.");
+    errors.length = 0;
+    fs.rmSync(rig.path(CODING));
+    await eventually(() => errors.join()).toContain("coding");
+  });
+});
