@@ -52,7 +52,9 @@ export class Scratch {
     const guarded = (diagnostic: Diagnostic): Diagnostic => {
       const path = hosted.pathOf(diagnostic.file);
       const names = existsSync(path) ? [path, normalizePath(realpathSync(path))] : [];
-      const isDenied = names.some((name) => isWithin(workspace, name) && !isFileLoadingAllowed(this.#client.config, name));
+      const isDenied = names.some(
+        (name) => isWithin(workspace, name) && !isFileLoadingAllowed(this.#client.config, name),
+      );
       return isDenied && diagnostic.file !== configName
         ? { ...diagnostic, message: `${diagnostic.file} is a file that Vite does not serve`, help: "" }
         : diagnostic;
