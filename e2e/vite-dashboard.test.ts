@@ -5,6 +5,8 @@ import { EVERY_STEP } from "./testing/every-step.ts";
 import { Rig, SMALL_TEAM, skill } from "./testing/rig.ts";
 import { eventually, startVite } from "./testing/vite.ts";
 
+// So that Vite itself writes nothing while a test compares the disk.
+const NO_OPTIMIZER = { optimizeDeps: { noDiscovery: true } };
 const CODING = "skills/coding/SKILL.md";
 const idsOf = (page, selector) => page.locator(selector).evaluateAll((all) => all.map(({ dataset }) => dataset.id));
 
@@ -50,7 +52,7 @@ browserTest("shows compiled text with its sources and tokens, and follows edits,
 
 browserTest("the scratch editor checks and redraws as you type, and writes nothing", async () => {
   const rig = new Rig(EVERY_STEP);
-  const page = await openPage((await startVite(rig)).dashboard);
+  const page = await openPage((await startVite(rig, {}, NO_OPTIMIZER)).dashboard);
   await page.getByRole("tab", { name: "Scratch" }).click();
   await eventually(() => page.inputValue("textarea")).toBe(EVERY_STEP["skillkiln.yaml"]);
   const before = rig.tree("..");
@@ -115,7 +117,7 @@ test("a draft fetches nothing, and quotes nothing from outside the project or fr
   const host = createServer((_, response) => response.end(String(++requests)));
   await new Promise((resolve) => host.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void host.close());
-  const { dashboard } = await startVite(rig);
+  const { dashboard } = await startVite(rig, {}, NO_OPTIMIZER);
   const check = async (body) => (await fetch(`${dashboard}api/draft`, { method: "POST", body })).text();
   const importing = (path) => check(`name: draft\nimports: [${path}]\nskills: { atomic: {} }\n`);
   const using = (source) =>

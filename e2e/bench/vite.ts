@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { median, percentile } from "./measure.ts";
 
 // Longer than the watcher's quiet time, so that each save finds the server idle, as a person's does.
 const BETWEEN_SAVES_MS = 300;
@@ -112,7 +113,5 @@ async function timeSaves(root: string, skill: string, agents: readonly string[],
 }
 
 function timingOf(times: readonly number[]): Timing {
-  const sorted = times.toSorted((a, b) => a - b);
-  const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1] as number;
-  return { median: at(0.5), p95: at(0.95), runs: sorted.length };
+  return { median: median(times), p95: percentile(times, 0.95), runs: times.length };
 }

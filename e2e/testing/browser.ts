@@ -17,7 +17,7 @@ let launched;
 afterAll(async () => (await launched)?.close());
 
 /** A page that fails the test if its scripts throw. `loads` counts its loads, and `requests` has their URLs. */
-export async function openPage(url, { mayThrow = false, ...options } = {}) {
+export async function openPage(url, options = {}) {
   if (!executablePath) throw new Error("CI needs Chromium: put `chromium` on PATH, or set CHROMIUM");
   launched ??= chromium.launch({ executablePath });
   const context = await (await launched).newContext({ viewport: { width: 1400, height: 900 }, ...options });
@@ -28,7 +28,7 @@ export async function openPage(url, { mayThrow = false, ...options } = {}) {
   page.on("request", (request) => page.requests.push(request.url()));
   onTestFinished(async () => {
     await context.close();
-    if (!mayThrow) expect(errors).toEqual([]);
+    expect(errors).toEqual([]);
   });
   await page.goto(url);
   return page;
