@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, posix, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TargetConfiguration } from "@nx/devkit";
 import type { TeamInputs } from "../engine/index.ts";
@@ -14,10 +14,12 @@ export interface InferredTeam {
 
 /** The targets of one team, and the paths in the workspace that it reads. */
 export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGET_NAMES, workspaceRoot: string) {
+  const root = fromRoot(workspaceRoot, inputs?.root ?? workspaceRoot);
   const inWorkspace = (paths: readonly string[] = []) =>
     paths
-      .map((path) => fromRoot(workspaceRoot, resolve(inputs?.root ?? "", path)))
-      .filter((path) => !/^\.\.(\/|$)/.test(path) && !isAbsolute(path));
+      .filter((path) => !isAbsolute(path))
+      .map((path) => posix.join(root, path))
+      .filter((path) => !/^\.\.(\/|$)/.test(path));
   const [files, folders] = [inWorkspace(inputs?.files), inWorkspace(inputs?.folders)];
   const sources =
     !inputs || inputs.state === "unknown"
@@ -26,8 +28,9 @@ export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGE
   const outputs = inWorkspace(inputs?.outputs).map(patternOf);
   const { config, targets, strict, offline } = options;
   const bundled = { config, targets, strict, offline };
+  const dist = fromRoot(workspaceRoot, DIST);
   // Nx cannot find a package by its name from within that package's own repository.
-  const plugin = fromRoot(workspaceRoot, DIST) === "dist" ? "." : "skillkiln";
+  const plugin = dist === "dist" ? "." : "skillkiln";
   const described = (description: string) => ({ description, technologies: ["skillkiln"] });
 
   const inferred: [string, TargetConfiguration][] = [
@@ -59,7 +62,7 @@ export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGE
       {
         executor: `${plugin}:bundle`,
         cache: true,
-        inputs: [...sources, { runtime: fingerprintCommand(options, workspaceRoot) }],
+        inputs: [...sources, { runtime: fingerprintCommand(options, dist) }],
         outputs: [`{workspaceRoot}/${BUNDLES}/{projectName}`],
         options: JSON.parse(JSON.stringify(bundled)),
         metadata: described("Compile the team into a folder of its own under dist/skillkiln"),
@@ -86,15 +89,14 @@ function fromRoot(workspaceRoot: string, path: string): string {
 }
 
 function patternOf(path: string): string {
-  return path === "" ? "{workspaceRoot}" : `{workspaceRoot}/${path.replace(/[\\*?[\]{}()!]/g, "\\$&")}`;
+  return path === "." ? "{workspaceRoot}" : `{workspaceRoot}/${path.replace(/[\\*?[\]{}()!]/g, "\\$&")}`;
 }
 
 /**
  * Nx's file hashes miss ignored files, files outside the workspace and executable bits, and its daemon can hold a
  * list of inputs that is out of date. This command prints the engine's own digest, at the time of the run.
  */
-function fingerprintCommand(options: TaskOptions, workspaceRoot: string): string {
-  const script = fromRoot(workspaceRoot, join(DIST, "nx-fingerprint.js"));
+function fingerprintCommand(options: TaskOptions, dist: string): string {
   // Encoded, as no quoting holds in every shell.
-  return `node "${script}" ${Buffer.from(JSON.stringify(options)).toString("base64url")}`;
+  return `node "${dist}/nx-fingerprint.js" ${Buffer.from(JSON.stringify(options)).toString("base64url")}`;
 }
