@@ -20,7 +20,14 @@ test("imports, sub-flows, roles and used skills are inputs, and an unused skill 
   expect(await inputsOf(rig)).toMatchObject({
     name: "team",
     state: "exact",
-    files: ["../lib/skills.yaml", "inner.yaml", "skillkiln.local.yaml", "skillkiln.local.yml", "skillkiln.lock", "skillkiln.yaml"],
+    files: [
+      "../lib/skills.yaml",
+      "inner.yaml",
+      "skillkiln.local.yaml",
+      "skillkiln.local.yml",
+      "skillkiln.lock",
+      "skillkiln.yaml",
+    ],
     folders: ["../lib/used", "roles"],
     outputs: ["build/architect/SKILL.md", "build/team-orchestrator/SKILL.md", "build/used/SKILL.md"],
   });
