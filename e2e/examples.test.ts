@@ -109,6 +109,12 @@ describe("delivery", () => {
     expect(rig.json(["--strict"])).toMatchObject({ status: 1, codes: ["read-before-write"] });
   });
 
+  test("holding the examination is caught where the slices are read", () => {
+    const rig = sourcesOf("examples/delivery");
+    rig.write({ "skillkiln.local.yaml": "team: { held: { examine: not today } }" });
+    expect(rig.json()).toMatchObject({ status: 1, codes: ["read-before-write"] });
+  });
+
   const ELSE = "        - { else: blocked }\n";
   const TO_DECIDE = "        - { when: verified.status == blocked, to: decide }\n";
   const ON_DESCRIBED = "        - { when: described.status == pass || described.status == pass-with-gap, to: ship }\n";

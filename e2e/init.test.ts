@@ -19,7 +19,7 @@ test.each(TEMPLATES)("%s compiles at once, with nothing else installed", (templa
   expect(status).toBe(0);
   expect(files.written).toEqual(Object.keys(rig.tree("new/team")));
   expect(JSON.parse(rig.read(schemaOf(rig, "new/team/skillkiln.yaml")))).toEqual(SCHEMA);
-  expect(rig.read("new/team/.gitignore")).toBe("*.local.yaml\n");
+  expect(rig.read("new/team/.gitignore")).toBe("*.local.yaml\n*.local.yml\n");
   for (const args of [["build"], ["simulate", "scenarios.yaml"]]) {
     expect(rig.json([...args, "--strict"], { cwd: "new/team" })).toMatchObject({ status: 0, diagnostics: [] });
   }
@@ -34,10 +34,11 @@ test("the default is dev-team, in the working directory, beside what is there", 
 });
 
 test.each([
-  ["dist\n", "dist\n*.local.yaml\n"],
-  ["dist", "dist\n*.local.yaml\n"],
-  ["dist\r\n", "dist\r\n*.local.yaml\r\n"],
-  ["\uFEFF*.local.yaml\r\ndist", "\uFEFF*.local.yaml\r\ndist"],
+  ["dist\n", "dist\n*.local.yaml\n*.local.yml\n"],
+  ["dist", "dist\n*.local.yaml\n*.local.yml\n"],
+  ["dist\r\n", "dist\r\n*.local.yaml\r\n*.local.yml\r\n"],
+  ["\uFEFF*.local.yaml\r\ndist", "\uFEFF*.local.yaml\r\ndist\r\n*.local.yml\r\n"],
+  ["*.local.yml\n*.local.yaml", "*.local.yml\n*.local.yaml"],
 ])("a .gitignore of %j becomes %j", (before, after) => {
   const rig = new Rig({ ".gitignore": before });
   expect(rig.run(["init"]).status).toBe(0);
@@ -106,7 +107,7 @@ test("an installed package has every template, and editors are pointed at its sc
   for (const template of TEMPLATES) {
     node(cli, "init", template, "--template", template);
     expect(node(cli, "--config", template, "--strict")).toContain("files written");
-    expect(rig.read(`${template}/.gitignore`)).toBe("*.local.yaml\n");
+    expect(rig.read(`${template}/.gitignore`)).toBe("*.local.yaml\n*.local.yml\n");
     expect(schemaOf(rig, `${template}/skillkiln.yaml`)).toBe("node_modules/skillkiln/dist/schema.json");
   }
   expect(JSON.parse(rig.read(schemaOf(rig, "delivery/review.yaml")))).toEqual(SCHEMA);

@@ -257,7 +257,7 @@ describe("caches", () => {
     expect(workspace.read("dist/skillkiln/outside/.claude/agents/outside-agent.md")).toContain("Outside.");
     expect(workspace.read("dist/skillkiln/ignored/.claude/agents/ignored-agent.md")).toContain("Ignored.");
     expect(workspace.list("dist/skillkiln/api")).toContain("api-engineer");
-    const script = workspace.path("dist/skillkiln/docs/.claude/support/docs-writer/plain-writing/run.sh");
+    const script = workspace.path("dist/skillkiln/docs/.claude/support/docs/plain-writing/run.sh");
     expect(fs.statSync(script).mode & 0o100).not.toBe(0);
   });
 

@@ -157,3 +157,25 @@ describe("the examples in the docs", () => {
     expect(rig.read(".notes/agents/engineer.md")).toContain("brain: small\n");
   });
 });
+
+test("a team's agents share one copy of a support file, and teams in one folder keep theirs apart", () => {
+  const config = (name, agents) =>
+    JSON.stringify({
+      name,
+      targets: ["claude-code"],
+      skills: {
+        atomic: { style: `./${agents[0]}` },
+        composed: Object.fromEntries(agents.map((agent) => [agent, { compose: ["style"], description: "Works." }])),
+      },
+    });
+  const rig = new Rig({ "one.yaml": config("开发", ["a", "b"]), "two.yaml": config("测试", ["c"]) });
+  for (const folder of ["a", "c"]) rig.write({ [`${folder}/SKILL.md`]: skill(folder), [`${folder}/rules.md`]: folder });
+  for (const file of ["one.yaml", "two.yaml"]) expect(rig.json(["--config", file, "--strict"]).status).toBe(0);
+  const rulesOf = (agent) =>
+    rig.read(`${/`(\.claude\/support\/.*?)`/.exec(rig.read(`.claude/agents/${agent}.md`))[1]}rules.md`);
+  expect(["a", "b", "c"].map(rulesOf)).toEqual(["a", "a", "c"]);
+  expect(Object.keys(rig.tree(".claude/support"))).toHaveLength(2);
+
+  rig.write({ "one.yaml": config("开发", ["a"]) });
+  expect(rig.json(["--config", "one.yaml"]).files.removed).toEqual([".claude/agents/b.md"]);
+});

@@ -27,9 +27,10 @@ function build(rig, args = []) {
 
 /** For each target: the agent's text, how its paths to a skill's files start, and the folder that they start from. */
 function outputsOf(rig, agent) {
+  const team = JSON.parse(rig.read("skillkiln.yaml")).name;
   return [
     { text: rig.read(`build/${agent}/SKILL.md`), prefix: "./", base: `build/${agent}` },
-    { text: rig.read(`.claude/agents/${agent}.md`), prefix: `.claude/support/${agent}/`, base: "." },
+    { text: rig.read(`.claude/agents/${agent}.md`), prefix: `.claude/support/${team}/`, base: "." },
   ];
 }
 

@@ -156,6 +156,50 @@ describe("read-before-write", () => {
     {},
     "is held",
   );
+  const filling = (held) => map("over: tasks, as: t", `b: { writes: [t.done]${held} }`);
+  twins(
+    "a held writer of a member that the list came without",
+    code,
+    steps("a: { writes: [tasks] }", filling("«, held: later¦»"), map("over: tasks, as: t", "c: { reads: [t.done] }")),
+    {},
+    "nothing fills in t.done",
+  );
+  twins(
+    "the same, read as part of the list",
+    code,
+    steps("a: { writes: [tasks] }", filling(", held: later"), 'c: { reads: ["tasks«¦?»"] }'),
+  );
+  twins(
+    "the same, with the whole map held",
+    code,
+    steps("a: { writes: [tasks] }", filling(""), map("id: m, over: tasks, as: t", "c: { reads: [t.«done¦title»] }")),
+    { team: "held: { map: later }" },
+  );
+  twins(
+    "a held writer of a record's member, unless another step fills it in",
+    code,
+    steps(
+      "a: { writes: [review] }",
+      "d: { writes: [«x¦review.score»] }",
+      "b: { writes: [review.score], held: later }",
+      "c: { reads: [review] }",
+    ),
+  );
+  twins(
+    "a read of a held step's member, unless it is written again first",
+    code,
+    steps("a: { writes: [tasks] }", filling(", held: later"), "d: { writes: [«x¦tasks»] }", "c: { reads: [tasks] }"),
+  );
+  twins(
+    "a held writer of the whole, where the first writer left a member out",
+    code,
+    steps(
+      then("a: { writes: [review, ok] }", "when: ok, to: b", "else: d"),
+      "{ b: { writes: [review.score] }, then: c }",
+      "d: { writes: [review]«, held: later¦» }",
+      "c: { reads: [review.score] }",
+    ),
+  );
   twins("a location only warns", `${code}?`, '- a: { reads: ["merged«¦?»"] }');
   twins(
     "a later step of the loop only warns",
@@ -495,6 +539,25 @@ describe("stages", () => {
   );
   twins("agreement that nothing tests", "unchecked-result?", "- discussion: { roles: panel«, converged: ok¦» }");
 
+  twins(
+    "a held gate with work after it",
+    "held-gate?",
+    steps("a:", "ship: { gate: Merge, held: x }", "b: { «¦held: x» }"),
+    {},
+    "b (step 3)",
+  );
+  twins("a held gate that ends a sub-flow", "held-gate?", steps("inner: { flow: sub.yaml }", "b: { «¦held: x» }"), {
+    sub: "- ship: { gate: Merge, held: x }",
+  });
+  twins("a held sub-flow with a gate in it", "held-gate?", steps("inner: { flow: sub.yaml, held: x }", "b:"), {
+    sub: "- ship: { «gate: Merge¦agent: a» }",
+  });
+  twins(
+    "a held gate before a map's next item",
+    "held-gate?",
+    steps(each("«, serial: true¦»", "a: {}", "ship: { gate: Merge, held: x }")),
+  );
+
   test("a held stage is passed over along the route of its pass", () => {
     const flow = steps(
       then("a: { writes: [result], held: no browser }", "when: result.status == pass, to: c", "else: b"),
@@ -514,6 +577,20 @@ test("hints name uncapped loops, unread writes and unused agents", () => {
     "hint unread-write",
     "hint unused-agent",
   ]);
+});
+
+test("a misspelt `type` is one error at its key, if the flow uses the entry as a field", () => {
+  const state = "plan: { tpye: string, description: What to do. }\nTape: { tape: string }";
+  const flow = steps(
+    "a: { writes: [state.plan] }",
+    then("b: { reads: [plan] }", "when: plan == x, to: end", "else: blocked"),
+  );
+  expect(problemsOf(teamOf(flow, { state }))).toMatchObject([
+    { at: { path: ["state", "plan", "tpye"], key: true }, help: 'Did you mean "type"?' },
+  ]);
+  expect(problemsOf(teamOf("- a: { writes: [Slot] }", { state: "Slot: { time: string }" }))[0].help).toContain(
+    "is a type",
+  );
 });
 
 test("the state is checked without a team", () => {

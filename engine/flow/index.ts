@@ -1,6 +1,7 @@
 import type { Finding } from "../diagnostic.ts";
 import { agentCap } from "./checks/agent-cap.ts";
-import { heldItemWrite } from "./checks/held-item-write.ts";
+import { heldGate } from "./checks/held-gate.ts";
+import { heldMemberWrite } from "./checks/held-member-write.ts";
 import { invalidLimit } from "./checks/invalid-limit.ts";
 import { invalidLocation } from "./checks/invalid-location.ts";
 import { noExit } from "./checks/no-exit.ts";
@@ -27,7 +28,8 @@ const CHECKS: readonly ((flow: Flow) => Finding[])[] = [
   invalidLimit,
   unreachableStep,
   readBeforeWrite,
-  heldItemWrite,
+  heldMemberWrite,
+  heldGate,
   nonExhaustiveBranch,
   shadowedBranch,
   noExit,

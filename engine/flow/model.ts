@@ -37,6 +37,8 @@ export interface FlowNode {
   /** Why it, or a step around it, is left out. */
   readonly held?: string;
   readonly agents: readonly CastMember[];
+  /** Its agents other than the orchestrator, which does its own part itself. */
+  readonly invoked: readonly CastMember[];
   /** A map's body, a sub-flow's steps, or the branches of a parallel step. */
   lists: readonly StepList[];
   reads: readonly Access[];

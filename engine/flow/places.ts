@@ -1,7 +1,7 @@
 import type { Problem } from "../diagnostic.ts";
 import { suggest } from "../spelling.ts";
 import type { Span } from "./cell-set.ts";
-import type { Field, State } from "./state.ts";
+import type { Field, NearField, State } from "./state.ts";
 import { rationedSuggestions } from "./suggestions.ts";
 import { MOST_NESTED, typeName, UNKNOWN, type ValueType } from "./value-type.ts";
 
@@ -39,6 +39,8 @@ export interface Resolved {
 }
 
 export class Places {
+  /** The entries that paths have used as fields, and that only a misspelt `type` keeps from being fields. */
+  readonly misspeltFields = new Set<NearField>();
   readonly #state: State;
   readonly #roots = new Map<string, Place>();
   readonly #suggest = rationedSuggestions();
@@ -47,7 +49,7 @@ export class Places {
     this.#state = state;
   }
 
-  /** Yields nothing for a path under a map whose own fault is already reported. */
+  /** Yields nothing for a path under a map or an entry whose own fault is reported. */
   resolve(path: string, innermost?: Scope): Resolved | Problem | undefined {
     const explicit = path.startsWith("state.");
     const text = explicit ? path.slice("state.".length) : path;
@@ -104,7 +106,9 @@ export class Places {
     yield* this.#state.fields.keys();
   }
 
-  #unknownRoot(name: string, innermost: Scope | undefined): Problem {
+  #unknownRoot(name: string, innermost: Scope | undefined): Problem | undefined {
+    const nearField = this.#state.nearFields.get(name);
+    if (nearField) return void this.misspeltFields.add(nearField);
     const isType = this.#state.records.some((record) => record.name === name);
     const declare = isType
       ? `${name} is a type. A field is an entry with \`type:\`, such as \`value: { type: ${name} }\`.`

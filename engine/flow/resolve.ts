@@ -6,7 +6,7 @@ import { append, memoized, unique } from "./collections.ts";
 import type { CastMember, FlowInput } from "./input.ts";
 import { type Access, activeIn, type Flow, type FlowNode, isStep, type StepList } from "./model.ts";
 import { itemOf, Places, type Scope } from "./places.ts";
-import { resolveState } from "./state.ts";
+import { resolveState, stateFindings } from "./state.ts";
 import { rationedSuggestions } from "./suggestions.ts";
 import { connect } from "./transitions.ts";
 import { typeName } from "./value-type.ts";
@@ -19,8 +19,9 @@ class Resolver {
   readonly #state;
   readonly #cast;
   readonly #places;
-  readonly #findings: Finding[];
+  readonly #findings: Finding[] = [];
   readonly #nodes: FlowNode[] = [];
+  #orchestrator?: CastMember;
   readonly #suggest = rationedSuggestions();
 
   constructor(input: FlowInput) {
@@ -28,12 +29,11 @@ class Resolver {
     this.#state = resolveState(input.state);
     this.#cast = new Cast(input.cast);
     this.#places = new Places(this.#state);
-    this.#findings = [...this.#state.findings];
   }
 
   flow(): Flow {
     const { team } = this.#input;
-    if (team?.orchestrator) this.#agent(team.orchestrator);
+    if (team?.orchestrator) [this.#orchestrator] = this.#agent(team.orchestrator);
     const root = this.#list(team?.flow ?? [], "", undefined, undefined);
     const lists = [root];
     for (const list of lists) {
@@ -49,7 +49,7 @@ class Resolver {
       nodes: this.#nodes,
       active: activeIn([root]),
       lists,
-      findings: this.#findings,
+      findings: [...stateFindings(this.#state, this.#places.misspeltFields), ...this.#findings],
     };
   }
 
@@ -73,12 +73,14 @@ class Resolver {
   }
 
   #node(step: Step, list: StepList): FlowNode {
+    const agents = this.#agents(step);
     return {
       step,
       number: `${list.prefix}${list.nodes.length + 1}`,
       list,
       held: step.held ?? list.owner?.held,
-      agents: this.#agents(step),
+      agents,
+      invoked: agents.filter((agent) => agent !== this.#orchestrator),
       lists: [],
       reads: [],
       writes: [],

@@ -1,5 +1,6 @@
 import type { StateEntry, StateField, StateType } from "../config/model.ts";
 import { error, type Finding, keyOf, type Origin, within } from "../diagnostic.ts";
+import { nearMissOf } from "../near-miss.ts";
 import { cycles } from "./components.ts";
 import {
   PRIMITIVES,
@@ -20,12 +21,20 @@ export interface State {
   readonly fields: ReadonlyMap<string, Field>;
   /** The config's own types in order, then StageResult if a field uses it. */
   readonly records: readonly RecordType[];
+  /** The types that would be fields if one member were spelt `type`, each with that member. */
+  readonly nearFields: ReadonlyMap<string, NearField>;
   readonly findings: readonly Finding[];
+}
+
+export interface NearField {
+  readonly entry: StateType;
+  readonly key: string;
 }
 
 export function resolveState(entries: readonly StateEntry[]): State {
   const findings: Finding[] = [];
   const declarations = new Map<RecordType, StateType>();
+  const nearFields = new Map<string, NearField>();
   // A config's own StageResult replaces the built-in one, so that older configs keep their meaning.
   const named = new Map([[STAGE_RESULT.name, STAGE_RESULT]]);
   for (const entry of entries) {
@@ -39,6 +48,8 @@ export function resolveState(entries: readonly StateEntry[]): State {
       const help = "Add a member, or add `type:` if this is meant to be a field.";
       findings.push(error(keyOf(entry.at), { code: "invalid-type", message: `${entry.name} has no members`, help }));
     }
+    const key = entry.members.find(({ name }) => nearMissOf(name, ["type"]))?.name;
+    if (key !== undefined) nearFields.set(entry.name, { entry, key });
     const record: RecordType = { kind: "record", name: entry.name, members: new Map() };
     named.set(entry.name, record);
     declarations.set(record, entry);
@@ -69,7 +80,23 @@ export function resolveState(entries: readonly StateEntry[]): State {
       }),
     );
   }
-  return { fields, records: recordsIn([...records, ...[...fields.values()].map(({ type }) => type)]), findings };
+  const used = recordsIn([...records, ...[...fields.values()].map(({ type }) => type)]);
+  return { fields, records: used, nearFields, findings };
+}
+
+/** The state's faults, once the flow has shown which entries were meant as fields. Each of those gets one error. */
+export function stateFindings({ findings }: State, misspelt: ReadonlySet<NearField>): Finding[] {
+  const names = new Set<unknown>([...misspelt].map(({ entry }) => entry.name));
+  return [
+    ...findings.filter(({ at }) => !("path" in at && names.has(at.path[1]))),
+    ...[...misspelt].map(({ entry, key }) =>
+      error(keyOf(within(entry.at, key)), {
+        code: "unknown-field",
+        message: `The flow uses ${entry.name} as a field, but it has "${key}" and no "type", so it defines a type`,
+        help: 'Did you mean "type"?',
+      }),
+    ),
+  ];
 }
 
 function directRecords(record: RecordType): RecordType[] {

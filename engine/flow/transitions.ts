@@ -2,6 +2,7 @@ import type { Branch, Located } from "../config/model.ts";
 import { error, type Finding, warning } from "../diagnostic.ts";
 import { compare, evaluate, type Test, typeCondition } from "./condition.ts";
 import { coverageOf } from "./coverage.ts";
+import { endsRun, holdsGate } from "./gates.ts";
 import { type Access, type Edge, type FlowNode, type StepList, type Target } from "./model.ts";
 import { lineage, type Place, type Places } from "./places.ts";
 import type { Suggest } from "./suggestions.ts";
@@ -17,7 +18,7 @@ interface Context {
 /** Gives a step its transitions. `following` is where it falls through to. */
 export function connect(node: FlowNode, following: Target, context: Context): void {
   connectAsWritten(node, following, context);
-  const onward = node.held === undefined ? deadEnd(node) : routeOfPass(node);
+  const onward = node.held === undefined ? deadEnd(node) : routeWhenHeld(node);
   if (onward) node.edges = [plainEdge(node, onward)];
 }
 
@@ -103,6 +104,11 @@ function* targetsIn(list: StepList): Iterable<string> {
 
 export function isStageStatus(place: Place): boolean {
   return place.key === "status" && place.parent?.type === STAGE_RESULT;
+}
+
+function routeWhenHeld(node: FlowNode): Target | undefined {
+  if (!holdsGate(node)) return routeOfPass(node);
+  return endsRun(node) ? "end" : "blocked";
 }
 
 /** A held stage has no status to branch on, so the run goes on along the route that its pass would take. */

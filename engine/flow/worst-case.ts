@@ -31,7 +31,7 @@ export const countOfStep: (node: FlowNode) => Count = memoized((node) => {
     const most = runsItemsAtOnce(node) ? times(items, item.most) : times(items - 1, item.through) + item.most;
     return { through: times(items, item.through), most };
   }
-  const own = step.kind === "discussion" ? times(step.maxRounds, node.agents.length) : Number(step.kind === "agent");
+  const own = step.kind === "discussion" ? times(step.maxRounds, node.invoked.length) : node.invoked.length;
   return node.lists
     .map(countOfList)
     .reduce((sum, { through, most }) => ({ through: plus(sum.through, through), most: sum.most + most }), {

@@ -24,7 +24,7 @@ export interface InitResult extends Result {
   readonly written: readonly string[];
 }
 
-const OVERRIDES = "*.local.yaml";
+const OVERRIDES = ["*.local.yaml", "*.local.yml"];
 const INSTALLED_SCHEMA = "node_modules/skillkiln/dist/schema.json";
 const SCHEMA_COPY = "skillkiln.schema.json";
 
@@ -83,9 +83,11 @@ function installedSchemaAbove(folder: string): string | undefined {
 function missingIgnoreLines(root: string): string {
   const path = join(root, IGNORE_FILE);
   const text = existsSync(path) ? readFileSync(path, "utf8") : "";
-  if (text.split("\n").some((line) => line.trim() === OVERRIDES)) return "";
+  const present = new Set(text.split("\n").map((line) => line.trim()));
+  const missing = OVERRIDES.filter((pattern) => !present.has(pattern));
+  if (missing.length === 0) return "";
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  return `${text === "" || text.endsWith("\n") ? "" : newline}${OVERRIDES}${newline}`;
+  return `${text === "" || text.endsWith("\n") ? "" : newline}${missing.join(newline)}${newline}`;
 }
 
 function writeAllOrNone(root: string, files: readonly NewFile[], ignoreLines: string): void {

@@ -7,8 +7,6 @@ import type { SkillInput } from "./types.ts";
 /** Fields that change how a tool runs a skill, and that a composed agent does not carry. Others only describe it. */
 const NOT_CARRIED = new Map([
   ["hooks", "Set the hooks in the tool's own settings."],
-  ["disallowed-tools", "Limit the agent's tools in the config."],
-  ["user-invocable", "Install the skill on its own if users must not invoke it."],
   ["model", "Set the agent's model in the config."],
   ["effort", "Set the agent's effort in the config."],
   ["context", "Give the skill an agent of its own to run it in a separate context."],
@@ -18,8 +16,10 @@ const NOT_CARRIED = new Map([
   ["shell", "Name the shell in the skill's text."],
 ]);
 
-/** Finds the restriction wherever faulty YAML hides it: indented, repeated, or inside an unclosed quote. */
+/** These find a restriction wherever faulty YAML hides it: indented, repeated, or inside an unclosed quote. */
 const USER_ONLY = /disable[-_]model[-_]invocation["']?[ \t]*:(?![ \t]*["']?(?:false|no|off)\b)/i;
+const MODEL_ONLY = /user[-_]invocable["']?[ \t]*:[ \t]*["']?(?:false|no|off)\b/i;
+const DISALLOWED = /(?<=disallowed[-_]tools["']?[ \t]*:).*(?:\n[ \t]*- .*)*/gi;
 
 function isOn(value: unknown): boolean {
   return (
@@ -61,17 +61,24 @@ export function declaredIn(
   }
   for (const [key, value] of fields) {
     const help = NOT_CARRIED.get(key);
-    if (!help || isOn(value) === (key === "user-invocable")) continue;
+    if (!help || !isOn(value)) continue;
     const message = `The ${key} field of ${skill.name} does not carry over into a compiled agent`;
     findings.push(warning(positionOf(key, skill), { code: "frontmatter-dropped", message, help }));
   }
   const allowedTools = toolsOf(fields.get("allowed-tools"));
   const license = textOf(fields.get("license"));
+  const hidden =
+    faultyText.match(DISALLOWED)?.map((list) => list.replace(/\s#.*|^\s*[>|]-?$|\n\s*-(?= )/gm, " ")) ?? [];
+  const disallowedTools = [...new Set([fields.get("disallowed-tools"), ...hidden].flatMap(toolsOf))];
+  const invocable = textOf(fields.get("user-invocable"));
+  const modelOnly = (invocable !== undefined && !isOn(invocable)) || MODEL_ONLY.test(faultyText);
   return {
     description: textOf(fields.get("description")),
     terms: {
       ...(allowedTools.length > 0 && { allowedTools }),
       ...(license && { license }),
+      ...(disallowedTools.length > 0 && { disallowedTools }),
+      ...(modelOnly && { modelOnly }),
       userOnly: isOn(fields.get("disable-model-invocation")) || USER_ONLY.test(faultyText),
     },
   };

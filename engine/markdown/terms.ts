@@ -37,12 +37,26 @@ function licenseOf(parts: readonly AgentPart[]): string | undefined {
     .join("; ");
 }
 
+/** A restriction that any one skill has holds for the whole agent. */
+function restrictionsOf(parts: readonly AgentPart[]): SkillTerms {
+  const having = (key: keyof SkillTerms) => parts.filter(({ analysis }) => analysis.terms[key]).map(({ name }) => name);
+  const [userOnly, modelOnly, denying] = [having("userOnly"), having("modelOnly"), having("disallowedTools")];
+  if (userOnly.length + modelOnly.length + denying.length === 0) return { userOnly: false };
+  const disallowedTools = [...new Set(parts.flatMap(({ analysis }) => analysis.terms.disallowedTools ?? []))];
+  return {
+    userOnly: userOnly.length > 0,
+    ...(modelOnly.length > 0 && { modelOnly: true }),
+    ...(denying.length > 0 && { disallowedTools }),
+    sources: { invocation: userOnly, "user-invocable": modelOnly, disallowedTools: denying },
+  };
+}
+
 export function combineTerms(agent: AgentInput, findings: Finding[]): SkillTerms {
   const allowedTools = sharedTools(agent, findings);
   const license = licenseOf(agent.parts);
   return {
     ...(allowedTools.length > 0 && { allowedTools }),
     ...(license && { license }),
-    userOnly: agent.parts.some(({ analysis }) => analysis.terms.userOnly),
+    ...restrictionsOf(agent.parts),
   };
 }

@@ -1,7 +1,7 @@
 import type { DiscussionStep } from "../config/model.ts";
 import type { CastMember } from "../flow/input.ts";
 import type { FlowNode } from "../flow/model.ts";
-import { blocks, bullets, code, codes, counted, numbered, sentences, table, text } from "./markdown.ts";
+import { blocks, bullets, code, codes, counted, numbered, prose, sentences, table, text } from "./markdown.ts";
 import { pathOf } from "./state-text.ts";
 import { isAlwaysIncluded } from "./triage.ts";
 
@@ -12,14 +12,18 @@ export function discussionText(node: FlowNode, step: DiscussionStep, atOnce: boo
   const withoutAgreement = flag
     ? `consolidate what was agreed, list the open objections beside it, and set ${flag} to false`
     : "stop the run as blocked, and report the open objections";
+  const own = node.agents.find((agent) => !node.invoked.includes(agent));
   return blocks(
-    "Lead a discussion among these roles. You do the triage and the consolidation yourself.",
+    sentences(
+      "Lead a discussion among these roles. You do the triage and the consolidation yourself.",
+      own && `You are **${text(own.name)}**, so give that role's view yourself instead of invoking it.`,
+    ),
     table(
       ["Role", "Triggers", "Purpose"],
       node.agents.map((agent) => [
         titleOf(agent),
         agent.role && !isAlwaysIncluded(agent.role) ? codes(agent.role.triggers) : "always takes part",
-        text(agent.description ?? agent.role?.description ?? ""),
+        prose(agent.description ?? agent.role?.description ?? ""),
       ]),
     ),
     numbered([
@@ -38,7 +42,7 @@ export function discussionText(node: FlowNode, step: DiscussionStep, atOnce: boo
     ]),
     ...node.agents.map(({ name, role }) => {
       const criteria = role?.convergenceCriteria.length ? role.convergenceCriteria : ["It has no objection left"];
-      return blocks(`Checklist of **${text(name)}**:`, bullets(criteria.map((criterion) => `[ ] ${text(criterion)}`)));
+      return blocks(`Checklist of **${text(name)}**:`, bullets(criteria.map((criterion) => `[ ] ${prose(criterion)}`)));
     }),
   );
 }

@@ -1,14 +1,15 @@
 import { append, unique } from "../flow/collections.ts";
 import type { FlowInput } from "../flow/input.ts";
 import type { Access, Flow, FlowNode } from "../flow/model.ts";
+import type { Scope } from "../flow/places.ts";
 import { flowOf } from "../flow/resolve.ts";
 import { recordsIn, STAGE_RESULT, typeName } from "../flow/value-type.ts";
-import { blocks, code, codes, sentences, table, text } from "./markdown.ts";
-import { locationText, pathOf, typesText } from "./state-text.ts";
+import { blocks, bullets, code, codes, prose, sentences, table } from "./markdown.ts";
+import { locationText, pathOf, pathsFilledLater, typesText } from "./state-text.ts";
 
 function stepsByAgent(flow: Flow): Map<string, FlowNode[]> {
   const steps = new Map<string, FlowNode[]>();
-  for (const node of flow.active) for (const { name } of node.agents) append(steps, name, node);
+  for (const node of flow.active) for (const { name } of node.invoked) append(steps, name, node);
   return steps;
 }
 
@@ -31,6 +32,7 @@ function dutiesOf(flow: Flow, steps: readonly FlowNode[]): string {
   const writes = steps.flatMap((node) => (node.step.kind === "agent" ? node.writes : []));
   const records = recordsIn([...reads, ...writes].map(({ place }) => place.type));
   const several = unique(steps.map(({ step }) => step.label)).length > 1;
+  const parts = partsText([...reads, ...writes]);
   return blocks(
     reads.length > 0 && blocks("## Reads", accessTable(flow, reads, several)),
     writes.length > 0 &&
@@ -45,6 +47,7 @@ function dutiesOf(flow: Flow, steps: readonly FlowNode[]): string {
             "Return your `StageResult` even when the work failed.",
         ),
       ),
+    parts && blocks("## Paths", parts),
     records.length > 0 && blocks("## Types", typesText(records)),
     steps.some(({ step }) => step.kind === "discussion") && DISCUSSIONS,
     flow.input.team?.delegation === "flat" && FLAT,
@@ -55,21 +58,42 @@ function accessTable(flow: Flow, accesses: readonly Access[], nameSteps: boolean
   const byPath = new Map<string, Access[]>();
   for (const access of accesses) append(byPath, pathOf(access), access);
   const rows = [...byPath].map(([path, uses]) => {
-    const { place, scope } = uses[0]!;
-    const { name, description } = place.field.declared;
+    const { place } = uses[0]!;
+    const { description } = place.field.declared;
+    const filled = uses
+      .map((use) => (use.use === "write" ? pathsFilledLater(flow, use) : []))
+      .reduce((common, paths) => common.filter((each) => paths.includes(each)));
     return [
       code(path),
       code(typeName(place.type)),
       locationText(place.field, flow),
       nameSteps ? codes(unique(uses.map(({ node }) => node.step.label))) : "",
       sentences(
-        scope && `${code(scope.name)} is the one item of ${code(`state.${name}`)} that you are given.`,
         uses.some(({ optional }) => optional) && "May be absent.",
-        description && text(description),
+        !place.parent && description && prose(description),
+        filled.length > 0 && `Later steps fill in ${codes(filled)}, so leave out what you do not know of these.`,
       ),
     ];
   });
   return table(["Path", "Type", "Location", "In step", "Notes"], rows);
+}
+
+/** What the paths to items and members are part of, said once for all of them. */
+function partsText(accesses: readonly Access[]): string {
+  const whole = new Set(accesses.map(({ place }) => place).flatMap(({ parent, field }) => (parent ? [] : field)));
+  const notes = accesses.flatMap(({ node, place: { field }, scope }) => {
+    const { name, description } = field.declared;
+    return [
+      scope && `${code(scope.name)} is the one item of ${code(listOf(scope, node))} that you are given.`,
+      description && !whole.has(field) && `${code(`state.${name}`)}: ${prose(description)}`,
+    ];
+  });
+  return bullets(unique(notes));
+}
+
+function listOf(scope: Scope, node: FlowNode): string {
+  const owner = node.list.owner!;
+  return owner.list.scope === scope.outer ? pathOf(owner.over!) : listOf(scope, owner);
 }
 
 const DISCUSSIONS = blocks(

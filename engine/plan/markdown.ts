@@ -4,11 +4,12 @@ import type { PhrasingContent } from "mdast";
 import { toMarkdown } from "mdast-util-to-markdown";
 
 const INERT = /^\p{L}[\p{L}\p{N} ,.:;'"()/?=-]*$/u;
+const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 const PLAIN_URL = /^https?:\/\/[^\s<>|`]+$/;
 
-function serialize(node: PhrasingContent): string {
+function serialize(...children: PhrasingContent[]): string {
   const unsafe = [{ character: "~", inConstruct: "phrasing" as const }];
-  return toMarkdown({ type: "paragraph", children: [node] }, { unsafe }).trimEnd();
+  return toMarkdown({ type: "paragraph", children }, { unsafe }).trimEnd();
 }
 
 export function oneLine(value: string): string {
@@ -18,6 +19,19 @@ export function oneLine(value: string): string {
 export function text(value: string): string {
   const line = oneLine(value);
   return INERT.test(line) ? line : serialize({ type: "text", value: line });
+}
+
+/** Like `text`, but for a description, whose code spans stay code spans. */
+export function prose(value: string): string {
+  const line = oneLine(value);
+  const children: PhrasingContent[] = [];
+  let read = 0;
+  for (const { 0: span, 2: inner = "", index } of line.matchAll(CODE_SPAN)) {
+    if (index > read) children.push({ type: "text", value: line.slice(read, index) });
+    children.push({ type: "inlineCode", value: inner.trim() || inner });
+    read = index + span.length;
+  }
+  return read === 0 ? text(line) : serialize(...children, { type: "text", value: line.slice(read) });
 }
 
 export function code(value: string): string {

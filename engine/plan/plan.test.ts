@@ -88,9 +88,64 @@ describe("the orchestrator's plan", () => {
     for (const { children } of nodes.filter(({ type }) => type === "table")) {
       expect(new Set(children.map((row) => row.children.length)).size).toBe(1);
     }
-    expect(nodes.filter(({ type }) => type === "tableCell").map(textOf)).toContain(HOSTILE.replace("\n", " "));
+    expect(nodes.filter(({ type }) => type === "tableCell").map(textOf)).toContain(
+      HOSTILE.replace("\n", " ").replace("`c`", "c"),
+    );
     for (const { url } of nodes.filter(({ type }) => type === "link"))
       expect(url).toMatch(/^https:\/\/github.com\/acme\/(my_)?app\//);
+  });
+});
+
+describe("a held gate", () => {
+  test("stops the run, so that nothing after it is invoked", () => {
+    const input = teamOf("- a:\n- ship: { gate: Merge, held: x }\n- b:");
+    expect(renderPlan(input, delegation)).toMatch(/No person has approved.*\n\nThen: stop the run as blocked/);
+    expect(invokedAgents(input)).toEqual(["a"]);
+    expect(formatRunPlan(runPlan(input))).toContain("held (x), so the run stops here");
+  });
+
+  test("that is last lets the run end before it", () => {
+    const plan = renderPlan(teamOf("- a:\n- ship: { gate: Merge, held: x }"), delegation);
+    expect(plan).toMatch(/No person has approved.*\n\nThen: end/);
+  });
+});
+
+test("the orchestrator does its own steps, which are no invocations", () => {
+  const input = teamOf("- a:\n- b: { writes: [x] }\n- discussion: { roles: [b, c] }", {
+    team: "orchestrator: b\ndelegation: flat",
+  });
+  const plan = renderPlan(input, delegation);
+  expect(plan).toContain("### Step 2: b\n\nDo this step yourself");
+  expect(plan).toContain("You are **b**, so give that role's view yourself");
+  expect(plan).not.toContain("agents/b.md");
+  expect(agentDuties(input).map(({ agent }) => agent)).toEqual(["a", "c"]);
+  expect(formatRunPlan(runPlan(input))).toMatch(/b \(step 2\): done by the orchestrator\n.*\nAgents: at most 4,/);
+});
+
+describe("members that later steps fill in", () => {
+  const each = (...body) => `- map: { over: tasks, as: t, flow: [${body.map((step) => `{ ${step} }`).join(", ")}] }`;
+  const FILL = "b: { writes: [t.done] }";
+  const SKIP = "c: { writes: [t.title] }, then: [{ when: t.title == x, to: end }, { else: b }]";
+  test.each([
+    ["a map's own", each("b: { reads: [t.title], writes: [t.done] }"), "tasks[].done"],
+    ["one that is read only if present", each('b: { reads: ["t.done?"], writes: [t.done] }'), "tasks[].done"],
+    ["one that is read after the map", `${each(FILL)}\n${each("c: { reads: [t.done] }")}`, "tasks[].done"],
+    ["one whose writer is held", each("b: { writes: [t.done], held: x }"), "tasks[].done"],
+    ["a record's", "- b: { writes: [review.score] }", "review.score"],
+    ["not one that is read first", each("b: { reads: [t.done], writes: [t.done] }"), undefined],
+    ["not one that a route reads unfilled", `${each(SKIP, FILL)}\n${each("d: { reads: [t.done] }")}`, "tasks[].title"],
+    ["not one of a later value", `- c: { writes: [tasks] }\n${each(FILL)}`, undefined],
+    [
+      "not one that may never come",
+      `- o: { async: true, policy: skip, writes: [review.score] }\n- b: { reads: [review.score] }`,
+      undefined,
+    ],
+  ])("%s", (_, rest, path) => {
+    const input = teamOf(`- a: { writes: [tasks, review] }\n${rest}`);
+    const firstStep = renderPlan(input, delegation).split("### Step ")[1];
+    for (const text of [firstStep, agentDuties(input)[0].markdown]) {
+      expect(/Later steps fill in (`.*?`)(?:\. |, so)/.exec(text)?.[1]).toBe(path && `\`state.${path}\``);
+    }
   });
 });
 
@@ -104,9 +159,22 @@ describe("workers", () => {
   test("are told their paths, types and limits", () => {
     expect(duties.get("a")).toContain("| `state.review` | `Review` | May be absent. |");
     expect(duties.get("a")).toContain("| `Review` | `verdict: enum<pass\\|fail>`, `score: number` |");
-    expect(duties.get("isolated")).toContain("| `task.done` | `bool` | `task` is the one item of `state.tasks`");
+    expect(duties.get("isolated")).toContain("- `task` is the one item of `state.tasks` that you are given.");
     expect(duties.get("b")).toContain("`pass-with-gap`:");
     for (const markdown of duties.values()) expect(markdown).toContain("start no other agent");
+  });
+
+  test("are told of an item and its list once, with the description's code spans", () => {
+    const flow =
+      "- map: { over: work, as: w, flow: [{ map: { over: w.tags, as: tag, flow: [{ a: { reads: [w.title, w.done, tag] } }] } }] }";
+    const state = 'work: { type: list<Task>, input: true, description: "From `a_b *c*` or `` `d` ``, not ` <e>." }';
+    const [{ markdown }] = agentDuties(teamOf(flow, { state }));
+    expect(markdown.match(/^- .*/gm)).toEqual([
+      "- `w` is the one item of `state.work` that you are given.",
+      "- `state.work`: From `a_b *c*` or `` `d` ``, not \\` \\<e>.",
+      "- `tag` is the one item of `w.tags` that you are given.",
+    ]);
+    expect(markdown).not.toContain("Notes");
   });
 
   test("do not write a discussion's result", () => {
@@ -119,10 +187,13 @@ describe("the run plan", () => {
     expect(formatRunPlan(runPlan(everyKind)).split("\n")).toEqual([
       "Run plan: team",
       "- owner (step 1): done outside the team",
-      "- design-talk (step 2): design, risk, storage x6, parallel",
-      "- isolated (step 3.1): isolated x6, worktree",
-      "- a (step 4.1.1): a x1, parallel, holds database",
-      "- b (step 4.2.1.1): b x1, parallel",
+      "- design-talk (step 2): design, risk, storage (at most x6), parallel",
+      "- build (step 3): map over state.tasks, at most 3 items",
+      "  - isolated (step 3.1): isolated (at most x6), worktree",
+      "- parallel (step 4): parallel branches",
+      "  - a (step 4.1.1): a (at most x1), parallel, holds database",
+      "  - inner (step 4.2.1): sub-flow",
+      "    - b (step 4.2.1.1): b (at most x1), parallel",
       "- c (step 5): held (no browser)",
       "- ship (step 6): waits for a person (Merge the pull request)",
       "Agents: at most 14 of a cap of 20",

@@ -7,7 +7,7 @@ import { flowOf } from "../flow/resolve.ts";
 import { STAGE_RESULT, typeName } from "../flow/value-type.ts";
 import type { Delegation } from "./delegation.ts";
 import { invokedAgents } from "./duties.ts";
-import { blocks, bullets, code, fenced, numbered, sentences, table, text } from "./markdown.ts";
+import { blocks, bullets, code, fenced, numbered, prose, sentences, table, text } from "./markdown.ts";
 import { formatRunPlan, runPlan } from "./run-plan.ts";
 import { locationText, typesText } from "./state-text.ts";
 import { stepsText } from "./step-text.ts";
@@ -47,7 +47,7 @@ function openingText(flow: Flow, { invocation, settingsFile }: TeamSection): str
     steps,
     manual && fenced(`${formatRunPlan(runPlan(flow.input))}\nReply \`go\` to start, or name stages to drop.`),
     manual &&
-      "A stage that the user drops is held: skip it, and report it as held. If it branches on its own status, go where `pass` leads. Refuse the drop, and say why, if the stage is a gate, or if a remaining step or condition needs a value that only it writes.",
+      "A stage that the user drops is held: skip it, and report it as held. If it branches on its own status, go where `pass` leads. Refuse the drop, and say why, if the stage is a gate or has one inside it, or if a remaining step or condition needs a value that only it writes.",
   );
 }
 
@@ -56,7 +56,7 @@ function stateText(flow: Flow): string {
   if (fields.length === 0) return "";
   const rows = fields.map((field) => {
     const { name, input, description } = field.declared;
-    const notes = sentences((input || assumedInputs(flow).has(field)) && "Input.", description && text(description));
+    const notes = sentences((input || assumedInputs(flow).has(field)) && "Input.", description && prose(description));
     return [code(name), code(typeName(field.type)), locationText(field, flow), notes];
   });
   return blocks(
@@ -77,7 +77,7 @@ function invocationText(flow: Flow, team: TeamSection, delegation: Delegation): 
   const concurrent = flow.active.some(
     (node) => runsItemsAtOnce(node) || node.step.kind === "parallel" || node.step.kind === "discussion",
   );
-  const isolated = flow.active.some((node) => node.agents.some(({ isolation }) => isolation === "worktree"));
+  const isolated = flow.active.some((node) => node.invoked.some(({ isolation }) => isolation === "worktree"));
   return blocks(
     "## Agent Invocation",
     delegation.howToInvoke.trim(),

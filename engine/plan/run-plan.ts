@@ -1,4 +1,5 @@
 import { runsItemsAtOnce } from "../flow/concurrency.ts";
+import { holdsGate } from "../flow/gates.ts";
 import type { FlowInput } from "../flow/input.ts";
 import { uncappedLoopsOf } from "../flow/loops.ts";
 import { type FlowNode, isStep } from "../flow/model.ts";
@@ -6,11 +7,13 @@ import { flowOf } from "../flow/resolve.ts";
 import { earliest } from "../flow/routes.ts";
 import { countOfList, worstCaseOfStep } from "../flow/worst-case.ts";
 import { counted, oneLine } from "./markdown.ts";
+import { pathOf } from "./state-text.ts";
 
 export interface Stage {
   readonly step: string;
   readonly label: string;
   readonly kind: "agent" | "discussion" | "gate" | "async";
+  /** Those that it invokes: none where the orchestrator does the step itself. */
   readonly agents: readonly string[];
   /** Invocations in the worst case, or null if nothing bounds them. */
   readonly count: number | null;
@@ -18,6 +21,24 @@ export interface Stage {
   readonly holds: readonly string[];
   /** What a gate waits for. */
   readonly action?: string;
+}
+
+/** A step that holds other steps. Its label holds or drops them all. */
+export interface Group {
+  readonly step: string;
+  readonly label: string;
+  readonly kind: "map" | "parallel" | "subflow";
+  /** A map's list. */
+  readonly over?: string;
+  readonly maxItems?: number;
+}
+
+export interface HeldStage {
+  readonly step: string;
+  readonly label: string;
+  readonly reason: string;
+  /** It is a gate or has one inside it, so the run does not get past it. */
+  readonly stops: boolean;
 }
 
 export interface LoopCap {
@@ -32,7 +53,8 @@ export interface LoopCap {
 export interface RunPlan {
   readonly name: string;
   readonly stages: readonly Stage[];
-  readonly held: readonly { readonly step: string; readonly label: string; readonly reason: string }[];
+  readonly groups: readonly Group[];
+  readonly held: readonly HeldStage[];
   /** `total` is the worst single run, so it can be less than the sum of the stages. Null means no bound. */
   readonly agents: { readonly total: number | null; readonly cap: number | null };
   readonly loops: readonly LoopCap[];
@@ -57,16 +79,25 @@ export function runPlan(input: FlowInput): RunPlan {
   return {
     name: input.name,
     stages: flow.active.flatMap(stageOf),
+    groups: flow.active.flatMap(groupOf),
     held: flow.nodes.flatMap((node) =>
-      node.step.held === undefined ? [] : [{ ...placeOf(node), reason: node.step.held }],
+      node.step.held === undefined ? [] : [{ ...placeOf(node), reason: node.step.held, stops: holdsGate(node) }],
     ),
     agents: { total: bounded(countOfList(flow.root).most), cap: input.team?.agentCap?.value ?? null },
     loops: [...capped, ...uncapped],
   };
 }
 
+function groupOf(node: FlowNode): Group[] {
+  const { step, over } = node;
+  if (step.kind === "parallel" || step.kind === "subflow") return [{ ...placeOf(node), kind: step.kind }];
+  if (step.kind !== "map") return [];
+  const limit = step.maxItems !== undefined && { maxItems: step.maxItems };
+  return [{ ...placeOf(node), kind: step.kind, over: over && pathOf(over), ...limit }];
+}
+
 function stageOf(node: FlowNode): Stage[] {
-  const { step, agents } = node;
+  const { step, invoked: agents } = node;
   if (step.kind === "map" || step.kind === "parallel" || step.kind === "subflow") return [];
   let parallel = step.kind === "discussion";
   for (let outer = node.list.owner; outer; outer = outer.list.owner)
@@ -85,35 +116,48 @@ function stageOf(node: FlowNode): Stage[] {
   ];
 }
 
-export function formatRunPlan({ name, stages, held, agents, loops }: RunPlan): string {
+export function formatRunPlan({ name, stages, groups, held, agents, loops }: RunPlan): string {
   const rows = [
     ...stages.map((stage) => ({ ...stage, text: stageText(stage) })),
-    ...held.map((stage) => ({ ...stage, text: `held (${stage.reason})` })),
+    ...groups.map((group) => ({ ...group, text: groupText(group) })),
+    ...held.map((stage) => ({
+      ...stage,
+      text: `held (${stage.reason})${stage.stops ? ", so the run stops here" : ""}`,
+    })),
   ].sort((a, b) => byStepNumber(a.step, b.step));
+  const grouping = new Set(groups.map(({ step }) => step));
+  const indentOf = (step: string): string =>
+    [...step.matchAll(/\./g)].map(({ index }) => (grouping.has(step.slice(0, index)) ? "  " : "")).join("");
   const total = agents.total === null ? "unbounded" : `at most ${agents.total}`;
   return [
-    `Run plan: ${name}`,
-    ...rows.map(({ step, label, text }) => `- ${label} (step ${step}): ${text}`),
+    oneLine(`Run plan: ${name}`),
+    ...rows.map(({ step, label, text }) => indentOf(step) + oneLine(`- ${label} (step ${step}): ${text}`)),
     `Agents: ${total}${agents.cap === null ? ", with no cap" : ` of a cap of ${agents.cap}`}`,
     `Loop caps:${loops.length === 0 ? " none" : ""}`,
-    ...loops.map(({ step, label, to, max, perItem }) =>
-      max === undefined
-        ? `- the loop through ${label} (step ${step}): no cap`
-        : `- ${label} (step ${step}) to ${to}: at most ${counted(max, "time")}${perItem ? " for each item" : ""}`,
-    ),
-  ]
-    .map(oneLine)
-    .join("\n");
+    ...loops.map(loopText).map(oneLine),
+  ].join("\n");
+}
+
+function loopText({ step, label, to, max, perItem }: LoopCap): string {
+  if (max === undefined) return `- the loop through ${label} (step ${step}): no cap`;
+  return `- ${label} (step ${step}) to ${to}: at most ${counted(max, "time")}${perItem ? " for each item" : ""}`;
+}
+
+function groupText({ kind, over, maxItems }: Group): string {
+  if (kind !== "map") return kind === "subflow" ? "sub-flow" : "parallel branches";
+  return `map over ${over}${maxItems === undefined ? "" : `, at most ${counted(maxItems, "item")}`}`;
 }
 
 function stageText({ kind, agents, count, mode, holds, action }: Stage): string {
   if (kind === "gate") return `waits for a person (${action})`;
   if (kind === "async") return "done outside the team";
   const holding = holds.length > 0 ? `, holds ${holds.join(", ")}` : "";
-  return `${agents.join(", ")} ${count === null ? "(unbounded)" : `x${count}`}, ${mode}${holding}`;
+  if (agents.length === 0) return `done by the orchestrator${holding}`;
+  return `${agents.join(", ")} (${count === null ? "unbounded" : `at most x${count}`}), ${mode}${holding}`;
 }
 
 function byStepNumber(a: string, b: string): number {
   const others = b.split(".");
-  return a.split(".").reduce((order, part, index) => order || Number(part) - Number(others[index] ?? 0), 0);
+  const order = a.split(".").reduce((sofar, part, index) => sofar || Number(part) - Number(others[index] ?? 0), 0);
+  return order || a.length - b.length;
 }

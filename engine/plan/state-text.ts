@@ -1,6 +1,8 @@
 // How the plan and the workers' files describe state.
 import { resolveLocation } from "../flow/location.ts";
+import { filledLater } from "../flow/members.ts";
 import type { Access, Flow } from "../flow/model.ts";
+import { ITEM, lineage } from "../flow/places.ts";
 import type { Field } from "../flow/state.ts";
 import { type RecordType, STAGE_RESULT, typeName } from "../flow/value-type.ts";
 import { blocks, bullets, code, link, table, text } from "./markdown.ts";
@@ -12,6 +14,15 @@ export function pathOf({ path, scope }: Access): string {
 
 export function markedPathOf(access: Access): string {
   return access.optional ? `${pathOf(access)}?` : pathOf(access);
+}
+
+/** The paths of the members that a write may leave out. `[]` stands for each item of a list. */
+export function pathsFilledLater(flow: Flow, write: Access): string[] {
+  return filledLater(flow, write).map((member) => {
+    const places = lineage(member);
+    const below = places.slice(0, places.indexOf(write.place)).reverse();
+    return pathOf(write) + below.map(({ key }) => (key === ITEM ? "[]" : `.${key}`)).join("");
+  });
 }
 
 export function locationText({ declared }: Field, flow: Flow): string {

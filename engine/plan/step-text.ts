@@ -1,11 +1,12 @@
 import type { AsyncStep, MapStep } from "../config/model.ts";
 import { runsItemsAtOnce } from "../flow/concurrency.ts";
+import { holdsGate } from "../flow/gates.ts";
 import { checkedSteps } from "../flow/labels.ts";
 import { type Edge, type Flow, type FlowNode, isStep, type StepList } from "../flow/model.ts";
 import type { Delegation } from "./delegation.ts";
 import { discussionText } from "./discussion-text.ts";
 import { blocks, bullets, code, codes, counted, sentences, text } from "./markdown.ts";
-import { markedPathOf, pathOf } from "./state-text.ts";
+import { markedPathOf, pathOf, pathsFilledLater } from "./state-text.ts";
 
 const POLICIES: Record<AsyncStep["policy"], string> = {
   block: "Wait until it is done. If it never will be, stop the run as blocked.",
@@ -21,7 +22,8 @@ function stepText(flow: Flow, node: FlowNode, delegation: Delegation, level: num
   const heading = `${"#".repeat(Math.min(level, 6))} Step ${node.number}: ${titleOf(node)}`;
   if (node.held !== undefined) {
     const skip = `This step is held: ${code(node.held)}. Do not run it. It writes nothing, and it has not passed.`;
-    return blocks(`${heading} (held)`, skip, node.rank >= 0 && routingText(node));
+    const unapproved = holdsGate(node) && "No person has approved what its gate guards, so nobody may do that.";
+    return blocks(`${heading} (held)`, sentences(skip, unapproved), node.rank >= 0 && routingText(node));
   }
   if (node.rank < 0) return blocks(heading, "No route of this run leads here. Do not run this step.");
 
@@ -29,11 +31,13 @@ function stepText(flow: Flow, node: FlowNode, delegation: Delegation, level: num
   const checked = step.checks
     .flatMap(({ value }) => checkedSteps(flow, node, value))
     .map(({ number }) => `step ${number}`);
+  const filled = writes.flatMap((write) => pathsFilledLater(flow, write));
   return blocks(
     heading,
     actionText(node, delegation),
     reads.length > 0 && `Reads: ${codes(reads.map(markedPathOf))}`,
     writes.length > 0 && `Writes: ${codes(writes.map(pathOf))}`,
+    filled.length > 0 && `Later steps fill in ${codes(filled)}. Until then these may be absent, and are not missing.`,
     step.holds.length > 0 &&
       `Holds: ${codes(step.holds.map(({ value }) => value))}. Nothing else may use these until this step is over.`,
     checked.length > 0 &&
@@ -56,7 +60,8 @@ function actionText(node: FlowNode, delegation: Delegation): string {
   const atOnce = delegation.howToRunAtOnce !== undefined;
   switch (step.kind) {
     case "agent": {
-      const { name, isolation } = node.agents[0]!;
+      if (node.invoked.length === 0) return "Do this step yourself, and invoke no agent for it.";
+      const { name, isolation } = node.invoked[0]!;
       return sentences(
         `Invoke **${text(name)}**.`,
         isolation === "worktree" && "It works in a git worktree of its own.",

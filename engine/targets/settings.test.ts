@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { builtInTargets, defineTarget, overlapFindings, targetKeyFindings } from "./index.ts";
 import { promptOf } from "./kit/documents.ts";
+import { supportPathOf } from "./kit/support.ts";
 import { standIn, standInContext } from "./stand-in.ts";
 import { emitWith, targetNamed, textOf } from "./testing/emit.ts";
 
@@ -44,7 +45,7 @@ test.each([
   ["gemini", { tools: ["Read", "Edit"], maxTurns: 4 }, { tools: ["read_file", "replace"], max_turns: 4 }, []],
   ["gemini", { tools: ["read_file", "write_file"], access: "read-only" }, { tools: ["read_file"] }, ["warning tools"]],
   ["gemini", { tools: ["Read", "Made-up"] }, { tools: ["read_file"] }, ["warning tools"]],
-  ["gemini", { disallowedTools: ["bsah"] }, {}, ["error disallowedTools"]],
+  ["gemini", { disallowedTools: ["bsah"] }, {}, ["warning 0", "error disallowedTools"]],
   ["gemini", { mcpServers: { docs } }, { mcp_servers: { docs: { command: "npx", args: ["docs"] } } }, []],
   ["gemini", { overrides: { gemini: { mcpServers: {} } } }, {}, ["error mcpServers"]],
   ["opencode", { model: "claude-opus-5", maxTurns: 4 }, { model: "anthropic/claude-opus-5", steps: 4 }, []],
@@ -114,7 +115,7 @@ describe.each(builtInTargets)("$name", (target) => {
   test("keeps support files out of every folder that a tool scans", () => {
     const prompt = ({ supportFolder }) => promptOf(`# a\n${supportFolder}\n`);
     const folder = emitWith(target, {}, { prompt }).body.trim().split("\n").at(-1);
-    expect(folder).toBe(target.name === "skill" ? "build/helper" : `${target.folder}/support/helper`);
+    expect(folder).toBe(target.name === "skill" ? "build/helper" : `${target.folder}/support/team`);
   });
 });
 
@@ -244,4 +245,12 @@ test("targets that one tool loads together warn", () => {
     expect.stringMatching(/^Cursor .* claude-code and codex/),
   ]);
   expect(messages("claude-code", "agent-teams", "codex", "gemini")).toEqual([]);
+});
+
+test("teams with different names have different support folders", () => {
+  const paths = ["dev-team", "Dev Team", "dev_team", "开发", "测试", "team", "aux"].map((name) =>
+    supportPathOf({ name }),
+  );
+  expect(new Set(paths).size).toBe(paths.length);
+  for (const path of paths) expect(path).toMatch(/^support\/(?!aux$)[a-z\d-]+$/);
 });

@@ -12,7 +12,7 @@ export interface Prompt {
 }
 
 export interface PromptOptions {
-  /** Where this agent's support files are copied, one folder per skill. Relative to the output root. */
+  /** Where the support files of this agent's skills are copied, one folder per skill. Relative to the output root. */
   readonly supportFolder: string;
   /** What the text puts before `/<skill>/<file>`, so that the tool finds the copy. */
   readonly supportPrefix: string;
@@ -26,6 +26,12 @@ export interface SkillTerms {
   readonly license?: string;
   /** Some skill has `disable-model-invocation: true`, or this orchestrates a team with `invocation: manual`. */
   readonly userOnly: boolean;
+  /** Some skill has `user-invocable: false`. */
+  readonly modelOnly?: boolean;
+  /** Every skill's `disallowed-tools`. `defineTarget` adds them to the agent's `disallowedTools`. */
+  readonly disallowedTools?: readonly string[];
+  /** The skills that ask for each of those three, by the name that `acceptLoss` has for it. */
+  readonly sources?: Readonly<Partial<Record<"invocation" | "user-invocable" | "disallowedTools", readonly string[]>>>;
 }
 
 export interface TargetAgent {

@@ -13,9 +13,7 @@ state:
     findings: list<Finding>
     examined: StageResult
 
-  slices:
-    type: list<Slice>
-    description: At most three. The slicer gives only each diff.
+  slices: { type: list<Slice>, description: At most three. }
   findings: { type: list<Finding>, description: Those that survived validation. }
   sliced: { type: StageResult }
   reviewed: { type: StageResult }

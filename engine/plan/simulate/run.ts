@@ -2,6 +2,7 @@ import type { MapStep } from "../../config/model.ts";
 import { error, type Finding, type Origin, type Problem, within } from "../../diagnostic.ts";
 import { runsItemsAtOnce } from "../../flow/concurrency.ts";
 import { compare, evaluate, type Scalar, type Subject, type Test } from "../../flow/condition.ts";
+import { holdsGate } from "../../flow/gates.ts";
 import { type Edge, type FlowNode, isStep, type StepList, type Target } from "../../flow/model.ts";
 import { lineage, type Scope } from "../../flow/places.ts";
 import { describeRoute, nameOf } from "../../flow/routes.ts";
@@ -92,7 +93,8 @@ export class Run {
       if (outcome !== true)
         this.#missing(node, known(outcome.subject) === undefined ? outcome.subject : (outcome.against as Subject));
       taken.set(edge, uses + 1);
-      if (edge.to === "blocked") this.#block(node, "routes to blocked");
+      if (edge.to === "blocked")
+        this.#block(node, holdsGate(node) ? "is held, so nobody approves" : "routes to blocked");
       return edge.to;
     }
     this.#block(node, "has no branch that matches");

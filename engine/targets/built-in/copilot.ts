@@ -1,9 +1,12 @@
 import { defineTarget } from "../kit/define-target.ts";
+import type { Losses } from "../kit/losses.ts";
 import { mcpServersOf } from "../kit/mcp.ts";
 import { FULL_IDS, modelFor } from "../kit/models.ts";
-import { guardedSkill } from "../kit/skills.ts";
+import { guardedSkill, invocationFields } from "../kit/skills.ts";
 import { restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
+import type { Fields } from "../kit/yaml.ts";
+import type { TargetAgent } from "../target.ts";
 
 export const copilotTools: Vocabulary = {
   tools: {
@@ -18,12 +21,18 @@ export const copilotTools: Vocabulary = {
   mcp: (server, tool) => `${server}/${tool}`,
 };
 
+function whoMayInvoke(agent: TargetAgent, losses: Losses): Fields {
+  if (!agent.inFlow || !agent.terms.userOnly) return invocationFields(agent);
+  losses.lose("invocation", "the flow has a model start it");
+  return { ...invocationFields(agent), "disable-model-invocation": undefined };
+}
+
 export const copilot = defineTarget({
   name: "copilot",
   folder: ".github",
   agent: {
     path: (name) => `agents/${name}.agent.md`,
-    keeps: [...TOOL_SETTINGS, "model", "mcpServers"],
+    keeps: [...TOOL_SETTINGS, "model", "mcpServers", "invocation", "user-invocable"],
     planIsReadOnly: true,
     carriers: { ...restrictedBy("tools"), model: "model" },
     maxBodyLength: 30_000,
@@ -35,6 +44,7 @@ export const copilot = defineTarget({
         tools: ["*"],
         ...server,
       })),
+      ...whoMayInvoke(agent, losses),
     }),
   },
   orchestrator: guardedSkill,

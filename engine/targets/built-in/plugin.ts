@@ -2,6 +2,7 @@ import { slugOf } from "../../config/names.ts";
 import { startOf, warning } from "../../diagnostic.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { inFolder } from "../kit/documents.ts";
+import { supportPathOf } from "../kit/support.ts";
 import type { TargetContext } from "../target.ts";
 import { claudeAgent, claudeDelegation, claudeFields, claudeSkill } from "./claude-code.ts";
 
@@ -24,9 +25,9 @@ export const plugin = defineTarget({
   },
   orchestrator: claudeSkill,
   nests: true,
-  support: (name, context) => ({
-    supportFolder: inFolder(context, `support/${name}`),
-    supportPrefix: `\${CLAUDE_PLUGIN_ROOT}/support/${name}`,
+  support: (_, context) => ({
+    supportFolder: inFolder(context, supportPathOf(context.team)),
+    supportPrefix: `\${CLAUDE_PLUGIN_ROOT}/${supportPathOf(context.team)}`,
   }),
   delegation: (context) => ({ ...claudeDelegation, locate: (agent) => `${pluginName(context)}:${agent}` }),
   emitTeam(context) {

@@ -2,7 +2,8 @@ import { command } from "../kit/commands.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { notice } from "../kit/documents.ts";
 import { standardSkill } from "../kit/skills.ts";
-import { parseTool, restrictedBy } from "../kit/tool-policy.ts";
+import { parseTool } from "../kit/tool-names.ts";
+import { restrictedBy } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 
 const groups: Vocabulary = {

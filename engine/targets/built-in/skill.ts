@@ -1,6 +1,7 @@
 import { defineTarget } from "../kit/define-target.ts";
 import { inFolder } from "../kit/documents.ts";
 import { guardedSkill } from "../kit/skills.ts";
+import { canonicalTool } from "../kit/tool-names.ts";
 
 export const skill = defineTarget({
   name: "skill",
@@ -11,6 +12,11 @@ export const skill = defineTarget({
     ...guardedSkill,
     path: (name) => `${name}/SKILL.md`,
     lacks: "a skill is instructions, and runs with the settings of the agent that loads it",
+    // Claude Code honours this key, so it stays, although the target cannot promise that it holds.
+    fields: (agent) => ({
+      ...guardedSkill.fields(agent),
+      "disallowed-tools": agent.terms.disallowedTools?.map(canonicalTool),
+    }),
   },
   // Paths are relative to the skill, so that its folder can be installed anywhere.
   support: (name, context) => ({ supportFolder: inFolder(context, name), supportPrefix: "." }),

@@ -25,9 +25,13 @@ export const windsurf = defineTarget({
   },
   orchestrator: {
     ...guardedSkill,
-    keeps: ["license", "invocation"],
+    keeps: ["license", "invocation", "user-invocable"],
     // Accounts differ on whether `allowed-tools` restricts a skill here, so it is not passed on.
-    fields: ({ terms }) => ({ license: terms.license, triggers: terms.userOnly ? ["user"] : undefined }),
+    fields({ terms: { license, userOnly, modelOnly } }, losses) {
+      if (userOnly && modelOnly)
+        losses.lose("user-invocable", "it is also for users only, and a skill needs a trigger");
+      return { license, triggers: userOnly ? ["user"] : modelOnly ? ["model"] : undefined };
+    },
   },
   delegation: () => ({
     howToInvoke:

@@ -4,7 +4,9 @@ import type { Prompt, Target, TargetAgent, TargetContext } from "../target.ts";
 import { inFolder, promptOf } from "./documents.ts";
 import { emit, type Format, overridesOf, type TargetIdentity } from "./format.ts";
 import { askedBy, isRestriction } from "./losses.ts";
-import { mayUse, withFrontmatterRestrictions } from "./tool-policy.ts";
+import { misspeltTools } from "./misspelt-tools.ts";
+import { supportPathOf } from "./support.ts";
+import { mayUse, withAllRestrictions } from "./tool-policy.ts";
 
 export interface TargetSpec extends TargetIdentity, Pick<Target, "folder" | "movable" | "emitTeam"> {
   readonly agent: Format;
@@ -15,7 +17,7 @@ export interface TargetSpec extends TargetIdentity, Pick<Target, "folder" | "mov
   /** The tool's agents can start agents, so an orchestrator that the config names is an agent as well. */
   readonly nests?: boolean;
   delegation(context: TargetContext): Delegation;
-  /** Where an agent's support files go. By default `support/<agent>` in the folder, which no tool scans. */
+  /** Where an agent's support files go. By default `support/<team>` in the folder, which no tool scans. */
   support?(name: string, context: TargetContext): { supportFolder: string; supportPrefix: string };
 }
 
@@ -33,23 +35,27 @@ export function defineTarget(spec: TargetSpec): DefinedTarget {
     emitTeam: spec.emitTeam,
     emitAgent(declared, context) {
       if (overridesOf(spec, declared).emit === false) return { files: [], findings: neededByFlow(spec, declared) };
-      const agent = withFrontmatterRestrictions(declared);
-      const support = (spec.support ?? supportBeside)(agent.name, context);
-      if (!agent.orchestrates) return emit(spec, spec.agent, agent, agent.prompt(support), context);
-
-      const delegation = spec.delegation(context);
-      const prompt = agent.prompt({ ...support, delegation });
-      const format = (agent.terms.userOnly ? spec.manualOrchestrator : undefined) ?? spec.orchestrator ?? spec.agent;
-      if (!spec.nests || agent.orchestrates.generated || agent.terms.userOnly) {
-        return emit(spec, format, agent, prompt, context);
-      }
-      // The agent file holds every setting. A skill enforces no restriction, so it then hands over to that agent.
-      const asAgent = emit(spec, spec.agent, agent, prompt, context);
-      const restricted = askedBy(agent).some((setting) => isRestriction(setting, agent));
-      const asSkill = emit(spec, format, agent, restricted ? handOver(agent, delegation) : prompt, context);
-      return { files: [...asSkill.files, ...asAgent.files], findings: [...asAgent.findings, ...cannotDelegate(agent)] };
+      const { files, findings } = emitFiles(spec, withAllRestrictions(declared), context);
+      return { files, findings: [...misspeltTools(declared), ...findings] };
     },
   };
+}
+
+function emitFiles(spec: TargetSpec, agent: TargetAgent, context: TargetContext) {
+  const support = spec.support?.(agent.name, context) ?? supportOfTeam(context);
+  if (!agent.orchestrates) return emit(spec, spec.agent, agent, agent.prompt(support), context);
+
+  const delegation = spec.delegation(context);
+  const prompt = agent.prompt({ ...support, delegation });
+  const format = (agent.terms.userOnly ? spec.manualOrchestrator : undefined) ?? spec.orchestrator ?? spec.agent;
+  if (!spec.nests || agent.orchestrates.generated || agent.terms.userOnly) {
+    return emit(spec, format, agent, prompt, context);
+  }
+  // The agent file holds every setting. A skill enforces no restriction, so it then hands over to that agent.
+  const asAgent = emit(spec, spec.agent, agent, prompt, context);
+  const restricted = askedBy(agent).some((setting) => isRestriction(setting, agent));
+  const asSkill = emit(spec, format, agent, restricted ? handOver(agent, delegation) : prompt, context);
+  return { files: [...asSkill.files, ...asAgent.files], findings: [...asAgent.findings, ...cannotDelegate(agent)] };
 }
 
 function neededByFlow(spec: TargetSpec, agent: TargetAgent): Finding[] {
@@ -63,8 +69,8 @@ function neededByFlow(spec: TargetSpec, agent: TargetAgent): Finding[] {
   ];
 }
 
-function supportBeside(name: string, context: TargetContext) {
-  const supportFolder = inFolder(context, `support/${name}`);
+function supportOfTeam(context: TargetContext) {
+  const supportFolder = inFolder(context, supportPathOf(context.team));
   return { supportFolder, supportPrefix: supportFolder };
 }
 

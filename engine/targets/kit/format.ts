@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { error, type Finding, hint, keyOf, within } from "../../diagnostic.ts";
+import { error, type Finding, hint, keyOf, warning, within } from "../../diagnostic.ts";
 import { suggest } from "../../spelling.ts";
 import type { Prompt, TargetAgent, TargetContext, TargetFile } from "../target.ts";
 import { inFolder, markdown, preamble, type Serializer } from "./documents.ts";
 import { askedBy, isRestriction, Losses, type Setting } from "./losses.ts";
+import { canonicalTool } from "./tool-names.ts";
 import type { Fields } from "./yaml.ts";
 
 /** One kind of file that a tool loads: an agent, a skill or a command. */
@@ -40,6 +41,14 @@ export interface TargetIdentity {
   readonly inherits?: string;
 }
 
+/** Why a file loses what skills declare, whatever kind of file it is. */
+const NO_PLACE: Partial<Record<Setting, string>> = {
+  license: "its file has no place for that",
+  "allowed-tools": "its file has no place for that",
+  invocation: "its file has no place for that, so a model can start it",
+  "user-invocable": "its file has no place for that, so a user can start it",
+};
+
 /** An agent's overrides for a target. `emit` is the one key among them that is ours, and not the tool's. */
 export function overridesOf(target: TargetIdentity, { settings }: TargetAgent): Fields {
   const all = new Map(Object.entries(settings.overrides ?? {}));
@@ -57,7 +66,11 @@ export function translate(target: TargetIdentity, format: Format, agent: TargetA
   const replaced = (setting: Setting) => {
     const key = overrideOf(setting);
     if (key === undefined || !isRestriction(setting, agent)) return key !== undefined;
-    return (setting === "tools" || setting === key) && Array.isArray(overrides[key]);
+    const list = overrides[key];
+    if (!Array.isArray(list)) return false;
+    // The user's list stands for their own denials, and not for those of a skill.
+    const denials = setting === "disallowedTools" ? (agent.terms.disallowedTools ?? []) : [];
+    return (setting === "tools" || setting === key) && denials.every((entry) => list.includes(canonicalTool(entry)));
   };
   const losses = new Losses(agent, target, context, replaced);
   const translated: Fields = { name: agent.name, description: agent.description, ...format.fields?.(agent, losses) };
@@ -66,11 +79,7 @@ export function translate(target: TargetIdentity, format: Format, agent: TargetA
     const restriction = isRestriction(setting, agent);
     const key = overrideOf(setting);
     if (!format.keeps?.includes(setting) && !(setting === "permissionMode" && restriction && format.planIsReadOnly)) {
-      const ofSkills = setting === "license" || setting === "allowed-tools";
-      losses.lose(
-        setting,
-        ofSkills ? "its file has no place for that" : (format.lacks ?? "its agents have no such setting"),
-      );
+      losses.lose(setting, NO_PLACE[setting] ?? format.lacks ?? "its agents have no such setting");
     } else if (restriction && key !== undefined && !isDeepStrictEqual(overrides[key], translated[key])) {
       losses.lose(setting, `the override of "${key}" replaces what enforced it`);
     }
@@ -98,6 +107,15 @@ export function emit(
         code: "unknown-key",
         message: `${target.name} refuses an agent that has the key "${key}"`,
         help: suggest(key, accepts ?? []) ?? "Remove it.",
+      }),
+    );
+  }
+  if (fields["disable-model-invocation"] === true && fields["user-invocable"] === false && !agent.inFlow) {
+    findings.push(
+      warning(keyOf(agent.at), {
+        code: "not-invocable",
+        message: `Nobody can start "${name}" on ${target.name}: it is for users only, and also has user-invocable: false`,
+        help: `Compose those skills into different agents, or let users start it: \`overrides: { ${target.name}: { user-invocable: true } }\`.`,
       }),
     );
   }

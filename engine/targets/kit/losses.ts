@@ -20,6 +20,7 @@ export const LOSABLE = [
   "frontmatter",
   "delegation",
   "invocation",
+  "user-invocable",
   "allowed-tools",
   "license",
 ] as const;
@@ -29,6 +30,7 @@ export type Setting = (typeof LOSABLE)[number];
 const INHERITED: Partial<Record<Setting, string>> = {
   delegation: "delegation: flat",
   invocation: "invocation by a user only",
+  "user-invocable": "user-invocable: false",
   "allowed-tools": "allowed-tools, from its skills,",
   license: "license, from its skills,",
 };
@@ -52,6 +54,7 @@ export function askedBy({ settings, terms, leaf }: TargetAgent): Setting[] {
   }
   if (leaf) asked.push("delegation");
   if (terms.userOnly) asked.push("invocation");
+  if (terms.modelOnly) asked.push("user-invocable");
   if (terms.allowedTools?.length) asked.push("allowed-tools");
   if (terms.license !== undefined) asked.push("license");
   return asked;
@@ -104,12 +107,15 @@ export class Losses {
     if (setting === "access" || setting === "permissionMode" || setting === "model") {
       return `${setting}: ${this.#agent.settings[setting]}`;
     }
-    return INHERITED[setting] ?? setting;
+    const skills = new Map(Object.entries(this.#agent.terms.sources ?? {})).get(setting) ?? [];
+    const source =
+      skills.length === 0 ? "" : `, asked for by its skill${skills.length > 1 ? "s" : ""} ${skills.join(" and ")},`;
+    return (INHERITED[setting] ?? setting) + source;
   }
 
   #report(report: typeof error, code: string, setting: Setting, message: string): void {
     const { name } = this.#target;
-    const { at, settings } = this.#agent;
+    const { at, settings, terms } = this.#agent;
     const accepted = [settings.acceptLoss, this.#context.team.acceptLoss].some(
       (losses) => losses && Object.hasOwn(losses, name) && losses[name]?.includes(setting),
     );
@@ -117,6 +123,7 @@ export class Losses {
     this.reported.add(setting);
     const override = setting === "model" ? `Name this tool's model in \`overrides: { ${name}: { model: … } }\`. ` : "";
     const help = `${override}To accept the loss, add \`acceptLoss: { ${name}: [${setting}] }\` to this agent or to the top of the config.`;
-    this.findings.push(report(keyOf(setting in INHERITED ? at : within(at, setting)), { code, message, help }));
+    const inherited = setting in INHERITED || (setting === "disallowedTools" && terms.disallowedTools);
+    this.findings.push(report(keyOf(inherited ? at : within(at, setting)), { code, message, help }));
   }
 }

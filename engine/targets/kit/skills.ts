@@ -14,9 +14,17 @@ export const standardSkill = {
   fields: standardFields,
 } satisfies Format;
 
-/** The same, for tools that honour `disable-model-invocation`. */
+/** The keys that say who may invoke a skill. */
+export function invocationFields({ terms }: TargetAgent): Fields {
+  return {
+    "disable-model-invocation": terms.userOnly || undefined,
+    "user-invocable": terms.modelOnly ? false : undefined,
+  };
+}
+
+/** A standard skill, for tools that honour those keys. */
 export const guardedSkill = {
   ...standardSkill,
-  keeps: [...standardSkill.keeps, "invocation"],
-  fields: (agent) => ({ ...standardFields(agent), "disable-model-invocation": agent.terms.userOnly || undefined }),
+  keeps: [...standardSkill.keeps, "invocation", "user-invocable"],
+  fields: (agent) => ({ ...standardFields(agent), ...invocationFields(agent) }),
 } satisfies Format;

@@ -1,6 +1,7 @@
 // What an agent may use, in Claude Code's tool names, once all its restrictions are combined.
 import type { TargetAgent } from "../target.ts";
 import type { Losses, Setting } from "./losses.ts";
+import { canonicalTool, parseTool } from "./tool-names.ts";
 
 export interface ToolPolicy {
   /** Undefined where everything is allowed that is not denied. */
@@ -20,12 +21,6 @@ export function restrictedBy(key: string) {
   return { tools: key, disallowedTools: key, access: key, permissionMode: key };
 }
 
-const FORMER_NAMES = new Map([
-  ["Task", "Agent"],
-  ["MultiEdit", "Edit"],
-  ["LS", "Glob"],
-]);
-
 /** A list of tools as frontmatter has it: a list, or text with commas between the entries. */
 export function toolList(value: unknown): string[] | undefined {
   if (typeof value === "string")
@@ -34,7 +29,7 @@ export function toolList(value: unknown): string[] | undefined {
 }
 
 /** A restriction is one wherever it is written, so those in the free-form `frontmatter` count for every target. */
-export function withFrontmatterRestrictions(agent: TargetAgent): TargetAgent {
+function withFrontmatterRestrictions(agent: TargetAgent): TargetAgent {
   const { frontmatter, ...named } = agent.settings;
   if (!frontmatter) return agent;
   const rest = { ...frontmatter };
@@ -51,10 +46,15 @@ export function withFrontmatterRestrictions(agent: TargetAgent): TargetAgent {
   return { ...agent, settings: { ...named, frontmatter: rest } };
 }
 
-/** `Bash(git *)` is the tool `Bash` with the scope `git *`. */
-export function parseTool(entry: string): { tool: string; scope?: string } {
-  const [, tool = entry, scope] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
-  return { tool: FORMER_NAMES.get(tool) ?? tool, scope };
+/** The agent with all its restrictions among its named settings, and its tools spelt as Claude Code spells them. */
+export function withAllRestrictions(declared: TargetAgent): TargetAgent {
+  const agent = withFrontmatterRestrictions(declared);
+  const { tools, disallowedTools = [] } = agent.settings;
+  const denied = [...disallowedTools, ...(agent.terms.disallowedTools ?? [])];
+  if (!tools && denied.length === 0) return agent;
+  const spelt = (entries: readonly string[]) => [...new Set(entries.map(canonicalTool))];
+  const lists = { ...(tools && { tools: spelt(tools) }), ...(denied.length > 0 && { disallowedTools: spelt(denied) }) };
+  return { ...agent, settings: { ...agent.settings, ...lists } };
 }
 
 export function mayUse({ settings }: TargetAgent, tool: string): boolean {

@@ -1,7 +1,8 @@
 // Translates a tool policy into another tool's names. Where those are coarser, it grants less rather than more.
 import type { TargetAgent } from "../target.ts";
 import type { Losses } from "./losses.ts";
-import { parseTool, toolPolicy } from "./tool-policy.ts";
+import { CLAUDE_TOOLS, parseTool } from "./tool-names.ts";
+import { toolPolicy } from "./tool-policy.ts";
 
 export interface Vocabulary {
   /** Each of the tool's own names, with the Claude Code tools that it amounts to. */
@@ -34,13 +35,6 @@ const IMPLIED = new Map([
   ["WebFetch", ["WebSearch"]],
 ]);
 
-/** A target that has no such tool honours its denial by default. Any other unknown name may be a slip. */
-const CLAUDE_TOOLS = new Set(
-  "Read Grep Glob Edit Write NotebookEdit Bash PowerShell Monitor WebFetch WebSearch Agent Skill TodoWrite AskUserQuestion LSP".split(
-    " ",
-  ),
-);
-
 const isMcp = (entry: string) => entry.startsWith("mcp__");
 
 function mcpName(entry: string, vocabulary: Vocabulary): string | undefined {
@@ -72,6 +66,7 @@ export function nativeTools(agent: TargetAgent, losses: Losses, vocabulary: Voca
   const allowed = policy.allow && whole(policy.allow, true);
   const denied = whole(policy.deny, false);
 
+  // A target that has no such tool honours its denial by default. Any other unknown name may be a slip.
   const unknown = denied.filter((tool) => !CLAUDE_TOOLS.has(tool) && !isMcp(tool));
   if (unknown.length > 0) losses.lose("disallowedTools", `it has no name for ${unknown.join(", ")}`);
   const barred = [...natives].filter(([, covers]) => covers.some((tool) => denied.includes(tool)));

@@ -1,0 +1,45 @@
+// Claude Code's tool names, in which settings are written.
+import { nearMissOf } from "../../near-miss.ts";
+
+export const CLAUDE_TOOLS: ReadonlySet<string> = new Set(
+  "Read Grep Glob Edit Write NotebookEdit Bash PowerShell Monitor WebFetch WebSearch Agent Skill TodoWrite AskUserQuestion LSP".split(
+    " ",
+  ),
+);
+
+const FORMER_NAMES = new Map([
+  ["Task", "Agent"],
+  ["MultiEdit", "Edit"],
+  ["LS", "Glob"],
+]);
+
+const folded = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+const KNOWN = new Map([...CLAUDE_TOOLS, ...FORMER_NAMES.keys()].map((name) => [folded(name), name]));
+/** Too many real words are one edit away from a shorter name. */
+const GUESSES = [...KNOWN.values()].filter(({ length }) => length >= 4);
+
+function split(entry: string): { name: string; scope?: string } {
+  const [, name = entry, scope] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? [];
+  return { name, scope };
+}
+
+/** `Bash(git *)` is the tool `Bash` with the scope `git *`. */
+export function parseTool(entry: string): { tool: string; scope?: string } {
+  const { name, scope } = split(entry);
+  return { tool: FORMER_NAMES.get(name) ?? name, scope };
+}
+
+/** `bash` and `web_fetch` can only mean `Bash` and `WebFetch`, but Claude Code would match them with nothing. */
+export function canonicalTool(entry: string): string {
+  const { name } = split(entry);
+  return (KNOWN.get(folded(name)) ?? name) + entry.slice(name.length);
+}
+
+/** The entry that an unknown one is probably a slip for. New tools, MCP tools and patterns have none. */
+export function intendedTool(entry: string): string | undefined {
+  const { name } = split(entry);
+  const written = folded(name);
+  if (KNOWN.has(written) || !/^[a-z ]+$/.test(written)) return undefined;
+  const meant = nearMissOf(written, GUESSES);
+  return meant && meant + entry.slice(name.length);
+}

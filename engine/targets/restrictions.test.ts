@@ -1,0 +1,113 @@
+import { describe, expect, test } from "vitest";
+import { agentOf, skill } from "../markdown/testing/agents.ts";
+import { builtInTargets } from "./index.ts";
+import { emitWith } from "./testing/emit.ts";
+
+describe("a tool's name", () => {
+  test("in another case is that tool", () => {
+    const { fields, findings } = emitWith("claude-code", { disallowedTools: ["bash", "web_fetch(domain:a.example)"] });
+    expect(fields.disallowedTools).toEqual(["Bash", "WebFetch(domain:a.example)"]);
+    expect(findings).toEqual([]);
+    expect(emitWith("claude-code", { access: "read-only", tools: ["read", "bash"] }).fields.tools).toEqual(["Read"]);
+  });
+
+  test.each([
+    [{ disallowedTools: ["bash", "Wirte"] }, "disallowedTools.1", "Write"],
+    [{ tools: ["Reed"] }, "tools.0", "Read"],
+    [{ tools: ["Bsah(git *)"] }, "tools.0", "Bash(git *)"],
+    [{ frontmatter: { disallowedTools: "Edit, WebSerch" } }, "frontmatter.disallowedTools", "WebSearch"],
+  ])("that is a slip warns: %j", (settings, place, meant) => {
+    const at = {
+      path: ["skills", "composed", "helper", ...place.split(".").map((key) => (/^\d/.test(key) ? Number(key) : key))],
+    };
+    expect(emitWith("claude-code", settings).findings).toMatchObject([
+      { severity: "warning", code: "unknown-tool", at, help: `Did you mean "${meant}"?` },
+    ]);
+  });
+
+  test("that is merely unknown is quiet", () => {
+    const tools =
+      "* Read* mcp__docs__read TodoRead NotebookRead ToolSearch BashOutput TaskGet Sleep shell list exec web todo search Git Test".split(
+        " ",
+      );
+    expect(emitWith("claude-code", { disallowedTools: tools })).toMatchObject({
+      findings: [],
+      fields: { disallowedTools: tools },
+    });
+  });
+});
+
+function composing(frontmatter) {
+  const { terms, codes } = agentOf([skill("plain", "Text.\n"), skill("guard", `---\n${frontmatter}\n---\nText.\n`)]);
+  expect(codes).toEqual([]);
+  return { terms };
+}
+
+describe("a skill's disallowed-tools", () => {
+  const guarded = composing("disallowed-tools: Write, Bash(rm *)");
+
+  test("joins the agent's own", () => {
+    const { fields, findings } = emitWith("claude-code", { disallowedTools: ["Edit", "Write"] }, guarded);
+    expect([fields.disallowedTools, findings]).toEqual([["Edit", "Write", "Bash(rm *)"], []]);
+    expect(emitWith("claude-code", { tools: ["Read", "Write"] }, guarded).fields.tools).toEqual(["Read"]);
+  });
+
+  test.each([
+    "description: 'open\n  disallowed-tools: Write # no edits",
+    "a: b: c\ndisallowed-tools:\n  - Write",
+    "disallowed-tools: [Write",
+  ])("is found in faulty YAML: %j", (frontmatter) => {
+    expect(composing(frontmatter).terms.disallowedTools).toEqual(["Write"]);
+  });
+
+  test("fails a target that cannot enforce it, until the loss is accepted", () => {
+    expect(emitWith("goose", {}, guarded).findings).toMatchObject([
+      { severity: "error", code: "lost-restriction", message: expect.stringContaining("its skill guard") },
+    ]);
+    expect(emitWith("goose", { acceptLoss: { goose: ["disallowedTools"] } }, guarded).findings).toEqual([]);
+  });
+
+  test("is not undone by an override", () => {
+    const overriding = (disallowedTools) =>
+      emitWith("claude-code", { overrides: { "claude-code": { disallowedTools } } }, guarded);
+    expect(overriding(["Edit"]).findings).toMatchObject([{ severity: "error" }]);
+    expect(overriding(["Edit", "Write", "Bash(rm *)"]).findings).toEqual([]);
+  });
+
+  test("stays in a skill", () => {
+    expect(emitWith("skill", {}, guarded).fields["disallowed-tools"]).toEqual(["Write", "Bash(rm *)"]);
+  });
+});
+
+describe("who may invoke", () => {
+  const [modelOnly, userOnly] = ["user-invocable: false", "disable-model-invocation: true"].map(composing);
+  const orchestrates = { agents: ["a"], generated: true };
+
+  test.each(builtInTargets.map(({ name }) => name))("is written or reported with its skill on %s", (target) => {
+    for (const role of [{}, { orchestrates }]) {
+      for (const terms of [modelOnly, userOnly]) {
+        const { files, findings } = emitWith(target, {}, { ...role, ...terms });
+        if (findings.length === 0) expect(files).not.toEqual(emitWith(target, {}, role).files);
+        else
+          expect(findings).toMatchObject([
+            { code: "lost-setting", message: expect.stringContaining("its skill guard") },
+          ]);
+      }
+    }
+  });
+
+  test("is kept by skills and by Copilot's agents, and not by Claude Code's", () => {
+    for (const target of ["skill", "copilot"]) {
+      expect(emitWith(target, {}, modelOnly).fields["user-invocable"]).toBe(false);
+      expect(emitWith(target, {}, userOnly).fields["disable-model-invocation"]).toBe(true);
+    }
+    expect(emitWith("claude-code", {}, userOnly).findings[0].message).toContain("so a model can start it");
+    expect(emitWith("copilot", {}, { ...userOnly, inFlow: true }).findings[0].message).toContain("the flow");
+  });
+
+  test("warns when it is nobody", () => {
+    const both = composing("user-invocable: false\ndisable-model-invocation: true");
+    expect(emitWith("skill", {}, both).findings).toMatchObject([{ code: "not-invocable" }]);
+    expect(emitWith("skill", { overrides: { skill: { "user-invocable": true } } }, both).findings).toEqual([]);
+  });
+});
