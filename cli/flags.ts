@@ -22,6 +22,7 @@ export const FLAGS = {
   },
   base: { type: "string", value: "ref", help: "The branch or commit to compare with" },
   markdown: { type: "boolean", help: "Print Markdown, for a pull request" },
+  poll: { type: "boolean", help: "Check every file once a second, where the file system sends no events" },
   html: { type: "boolean", help: "Print one self-contained page instead of Mermaid" },
   json: { type: "boolean", help: "Print one JSON object" },
   help: { type: "boolean", short: "h", help: "Show this help" },

@@ -14,21 +14,21 @@ const textOf = (rig, file) => (rig.exists(file) ? rig.read(file) : "");
 
 /** Each starts watching, and gives a function that reads what has been printed. */
 const HOSTS = {
-  async "skillkiln watch"(rig) {
-    const { output } = rig.start(["watch"]);
+  async "skillkiln watch"(rig, poll) {
+    const { output } = rig.start(poll ? ["watch", "--poll"] : ["watch"]);
     await eventually(() => output.stdout).toContain("Watching");
     return () => output.stdout + output.stderr;
   },
-  async vite(rig) {
-    const { log } = await startVite(rig);
+  async vite(rig, usePolling) {
+    const { log } = await startVite(rig, {}, { server: { host: "127.0.0.1", port: 0, watch: { usePolling } } });
     return () => log.join("\n");
   },
 };
 
 describe.each(Object.keys(HOSTS))("%s", (host) => {
-  async function watching(files = {}) {
+  async function watching(files = {}, poll = false) {
     const rig = new Rig({ ...SMALL_TEAM, ...files });
-    const printed = await HOSTS[host](rig);
+    const printed = await HOSTS[host](rig, poll);
     const reaches = async (text, file = ENGINEER) => {
       await eventually(() => textOf(rig, file)).toContain(text);
       await settled();
@@ -170,6 +170,16 @@ describe.each(Object.keys(HOSTS))("%s", (host) => {
       await reaches(`In ${place}.`);
       await seesEdits(`../${place}/SKILL.md`);
     }
+  });
+
+  test("when polling, finds changes that send no event", async () => {
+    const { rig, seesEdits } = await watching({}, true);
+    // A write through a hard link is told only to the link's own folder.
+    fs.mkdirSync(rig.path("../elsewhere"));
+    fs.linkSync(rig.path(CODING), rig.path("../elsewhere/link.md"));
+    await settled();
+    await seesEdits("../elsewhere/link.md");
+    await seesEdits("../elsewhere/link.md");
   });
 
   test("starts on a broken config, and keeps a hand-edited output until it is moved", async () => {

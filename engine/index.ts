@@ -29,4 +29,5 @@ export type { Format, TargetSpec } from "./targets/index.ts";
 export { defineTarget } from "./targets/kit/define-target.ts";
 export type { Emitted, Prompt, Target, TargetAgent, TargetContext, TargetFile } from "./targets/target.ts";
 export { type AskOptions, build, openTeam, type Team } from "./team.ts";
-export type { WatchEvent, Watcher, WatchListener } from "./watch/watcher.ts";
+export { unheard } from "./watch/unheard.ts";
+export type { WatchEvent, Watcher, WatchListener, WatchOptions } from "./watch/watcher.ts";

@@ -4,7 +4,7 @@ import { Checkout } from "./checkout.ts";
 import type { Query, Session } from "./compile/session.ts";
 import { resolveOptions, type TeamOptions } from "./options.ts";
 import { type Answer, type BuildOptions, type BuildResult, isOk } from "./results.ts";
-import type { Watcher, WatchListener } from "./watch/watcher.ts";
+import type { Watchable, Watcher, WatchListener, WatchOptions } from "./watch/watcher.ts";
 
 export interface AskOptions {
   /** Takes the sources to be as the last call found them, which spares a look at every file. */
@@ -44,9 +44,9 @@ export class Team {
   }
 
   /** Builds, then builds again after every change to a source. */
-  async watch(listener: WatchListener, options: Pick<BuildOptions, "force"> = {}): Promise<Watcher> {
+  async watch(listener: WatchListener, options: WatchOptions = {}): Promise<Watcher> {
     const { startWatching } = await import("./watch/watcher.ts");
-    return startWatching(listener, {
+    const watchable: Watchable = {
       root: this.root,
       stampIds: () => this.#checkout.stamps.ids,
       build: () => this.build(options),
@@ -59,7 +59,8 @@ export class Team {
           else if (changed.length === 0) return undefined;
           return { changed, result: await this.#build(options, true) };
         }),
-    });
+    };
+    return startWatching(listener, watchable, options.poll);
   }
 
   /** Every check of a build, and hints besides. It writes nothing. */

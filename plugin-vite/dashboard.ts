@@ -82,7 +82,10 @@ export class Dashboard {
   #describe({ team, latest, overview, lastGood }: HostedTeam): LiveTeam {
     const result = latest?.result;
     return {
-      ...pictureOf(overview ?? lastGood, result?.diagnostics ?? [], (each) => frameOf(each, team.root)),
+      ...pictureOf(overview ?? lastGood, result?.diagnostics ?? [], (each) => ({
+        ...each,
+        frame: frameOf(each, team.root),
+      })),
       configName: team.configName,
       teams: this.#project.teams.map((each) => (each.overview ?? each.lastGood)?.name ?? each.team.configName),
       rebuild: latest && {

@@ -1,6 +1,14 @@
 import { resolve } from "node:path";
 import type { ResolvedConfig } from "vite";
-import { openTeam, printable, type TeamOptions, type WatchEvent } from "../engine/index.ts";
+import {
+  type BuildResult,
+  openTeam,
+  printable,
+  type TeamOptions,
+  unheard,
+  type WatchEvent,
+  type WatchOptions,
+} from "../engine/index.ts";
 import { writeDeclarations } from "./declarations.ts";
 import { HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
 import { VirtualModules } from "./modules.ts";
@@ -21,7 +29,6 @@ export class Project {
   readonly teams: readonly HostedTeam[];
   readonly modules: VirtualModules;
   readonly #owned: { close(): unknown }[] = [];
-  readonly #shownWarnings = new Map<HostedTeam, Set<string>>();
   #queue: Promise<void> = Promise.resolve();
   #typesProblem: string | undefined;
 
@@ -72,7 +79,7 @@ export class Project {
   }
 
   /** Resolves after the first build. The files are written before any of the plugin's own work begins. */
-  async watch(listener: ProjectListener): Promise<void> {
+  async watch(listener: ProjectListener, options?: WatchOptions): Promise<void> {
     const onError = (error: unknown) => this.config.logger.error(`[skillkiln] ${String(error)}`, { timestamp: true });
     let started = false;
     for (const hosted of this.teams) {
@@ -85,7 +92,7 @@ export class Project {
         };
         this.#queue = this.#queue.then(announce).catch(onError);
       };
-      this.own(await hosted.team.watch({ onBuild, onError }));
+      this.own(await hosted.team.watch({ onBuild, onError }, options));
     }
     await this.#queue;
     started = true;
@@ -103,11 +110,8 @@ export class Project {
 
   async #take(hosted: HostedTeam, event: WatchEvent): Promise<void> {
     const before = hosted.lastGood;
-    const { override } = event.result;
-    if (override !== undefined && override !== hosted.latest?.result.override)
-      this.config.logger.info(`[skillkiln] Using the local override ${override}.`);
+    this.#log(hosted, event, hosted.latest?.result);
     await hosted.take(event);
-    this.#log(hosted, event);
     const overviews = this.teams.flatMap(({ lastGood }) => lastGood ?? []);
     if (hosted.lastGood === before || overviews.length < this.teams.length) return;
     const problem = writeDeclarations(this.config.root, this.options.dts, overviews);
@@ -115,16 +119,13 @@ export class Project {
     this.#typesProblem = problem;
   }
 
-  #log(hosted: HostedTeam, { result, changed, milliseconds }: WatchEvent): void {
+  #log(hosted: HostedTeam, { result, changed, milliseconds }: WatchEvent, before: BuildResult | undefined): void {
     const { logger, command } = this.config;
     const timestamp = command === "serve";
+    if (result.override !== undefined && result.override !== before?.override)
+      logger.info(`[skillkiln] Using the local override ${result.override}.`, { timestamp });
     const errors = result.diagnostics.filter(({ severity }) => severity === "error");
-    // Old warnings would bury what this save did.
-    const warnings = new Map(
-      result.diagnostics.flatMap((each) => (each.severity === "error" ? [] : [[`${each.file} ${each.message}`, each]])),
-    );
-    const fresh = [...warnings].flatMap(([key, each]) => (this.#shownWarnings.get(hosted)?.has(key) ? [] : each));
-    this.#shownWarnings.set(hosted, new Set(warnings.keys()));
+    const fresh = unheard(result.diagnostics, before?.diagnostics).filter(({ severity }) => severity !== "error");
     if (fresh.length > 0) logger.warn(hosted.format(fresh), { timestamp });
     // A build reports its failure by throwing.
     if (errors.length > 0 && command === "serve") logger.error(hosted.format(errors), { timestamp });

@@ -60,7 +60,7 @@ export class Scratch {
         : diagnostic;
     };
     const frame = (each: Diagnostic) => (each.file === configName ? frameOf(each, root, text) : "");
-    return pictureOf(overview, diagnostics.map(guarded), frame);
+    return pictureOf(overview, diagnostics, (each) => ({ ...guarded(each), frame: frame(each) }));
   }
 
   async #ask(request: DraftRequest): Promise<DraftAnswer> {

@@ -1,6 +1,6 @@
 import { type Connect, normalizePath, type ViteDevServer } from "vite";
 import { DASHBOARD_PATH, Dashboard } from "./dashboard.ts";
-import type { Project } from "./project.ts";
+import type { Project, ProjectListener } from "./project.ts";
 import { assetsOf, contentOf } from "./public-files.ts";
 
 /** Builds the teams, and keeps a dev server's modules, overlay and dashboard in step with them. */
@@ -22,7 +22,7 @@ export async function serve(server: ViteDevServer, project: Project): Promise<vo
 
   const written = hideOwnWrites(server);
   let wasFailing = false;
-  await project.watch({
+  const listener: ProjectListener = {
     onWritten: (paths) => paths.forEach((path) => written.add(path)),
     async onUpdate(modules) {
       const err = project.failure;
@@ -36,7 +36,8 @@ export async function serve(server: ViteDevServer, project: Project): Promise<vo
       await update(server, modules);
       dashboard?.update();
     },
-  });
+  };
+  await project.watch(listener, { poll: server.config.server.watch?.usePolling });
   const { failure } = project;
   wasFailing = failure !== undefined;
   // A fault in the settings has no place, and so is not among the diagnostics that were logged.

@@ -6,11 +6,11 @@ export function summaryOf({ counts }: Picture): string {
   return found.join(", ");
 }
 
-const keyOf = ({ code, file, message }: Problem) => `${code} ${file} ${message}`;
+const keyOf = ({ file, line, column, message }: Problem) => `${file}:${line}:${column} ${message}`;
 
 /** The diagnostics. The open one has its route on the diagram. */
 export class Problems {
-  readonly element = h("section", { class: "problems", "aria-label": "Problems" });
+  readonly element = h("details", { class: "problems", open: true });
   readonly #settleFocus = roving(this.element, "button");
   readonly #onOpen: () => void;
   #picture: Picture | undefined;
@@ -29,7 +29,8 @@ export class Problems {
   }
 
   show(picture: Picture): void {
-    if (picture.counts.error !== this.#picture?.counts.error && this.#chosen === null) this.#chosen = undefined;
+    if (picture.counts.error > (this.#picture?.counts.error ?? 0))
+      [this.#chosen, this.element.open] = [undefined, true];
     this.#picture = picture;
     const { problems, counts } = picture;
     const { open } = this;
@@ -37,6 +38,12 @@ export class Problems {
     this.element.hidden = problems.length === 0;
     redraw(
       this.element,
+      h(
+        "summary",
+        { "data-key": "problems" },
+        h("b", {}, "Problems"),
+        h("span", { class: "quiet" }, summaryOf(picture)),
+      ),
       problems.map((problem) => this.#row(problem, problem === open, picture)),
       unlisted > 0 && h("p", { class: "quiet" }, `And ${unlisted} more. skillkiln validate --json lists them all.`),
     );

@@ -44,7 +44,7 @@ export type PageData = { readonly picture: Picture } | { readonly api: string };
 export function pictureOf(
   overview: Overview | undefined,
   diagnostics: readonly Diagnostic[],
-  frameOf: (diagnostic: Diagnostic) => string,
+  present: (diagnostic: Diagnostic) => Problem,
 ): Picture {
   const counts = { error: 0, warning: 0, hint: 0 };
   for (const { severity } of diagnostics) counts[severity]++;
@@ -55,7 +55,7 @@ export function pictureOf(
       agents: overview.agents,
       flow: overview.flow,
     },
-    problems: diagnostics.slice(0, MOST_PROBLEMS).map((each) => ({ ...each, frame: frameOf(each) })),
+    problems: diagnostics.slice(0, MOST_PROBLEMS).map(present),
     counts,
   };
 }

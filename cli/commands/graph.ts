@@ -14,6 +14,8 @@ async function page(team: Team): Promise<Outcome> {
     import("../../viewer/protocol.ts"),
   ]);
   const { value, ...result } = await team.overview();
-  const html = value && pageOf({ picture: pictureOf(value, result.diagnostics, (each) => frameOf(each, team.root)) });
+  const html =
+    value &&
+    pageOf({ picture: pictureOf(value, result.diagnostics, (each) => ({ ...each, frame: frameOf(each, team.root) })) });
   return { ...result, json: { html }, text: html };
 }

@@ -11,7 +11,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   },
   watch: {
     summary: "Build again after every change",
-    flags: [...OUTPUT_FLAGS, "force"],
+    flags: [...OUTPUT_FLAGS, "force", "poll"],
     load: async () => (await import("./watch.ts")).watch,
   },
   validate: {

@@ -1,3 +1,4 @@
+import { type Diagnostic, printable, unheard } from "../../engine/index.ts";
 import type { Run } from "../command.ts";
 import { print, STDERR } from "../terminal.ts";
 import { outcomeOf } from "./build.ts";
@@ -6,17 +7,13 @@ export const watch: Run = async (invocation) => {
   const stopped = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
   });
-  let known = new Set<string>();
+  let before: readonly Diagnostic[] = [];
   const watcher = await invocation.team().watch(
     {
       onBuild({ result, changed, milliseconds }) {
         const outcome = outcomeOf(result, invocation);
-        // Old warnings would bury what this save did.
-        const lines = new Map(result.diagnostics.map((each) => [`${each.file} ${each.message}`, each]));
-        const fresh = [...lines]
-          .filter(([key, { severity }]) => severity === "error" || !known.has(key))
-          .map(([, each]) => each);
-        known = new Set(lines.keys());
+        const fresh = unheard(result.diagnostics, before);
+        before = result.diagnostics;
         const [first] = changed;
         const cause =
           first === undefined
@@ -26,7 +23,7 @@ export const watch: Run = async (invocation) => {
           ...outcome,
           diagnostics: invocation.flags.json ? result.diagnostics : fresh,
           override: first === undefined ? outcome.override : undefined,
-          text: `${outcome.text}${cause} (${Math.round(milliseconds)} ms).\n`,
+          text: `${outcome.text}${printable(cause)} (${Math.round(milliseconds)} ms).\n`,
           json: { ...outcome.json, changed, milliseconds },
         });
       },

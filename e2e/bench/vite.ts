@@ -5,7 +5,6 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { median, percentile } from "./measure.ts";
 
 // Longer than the watcher's quiet time, so that each save finds the server idle, as a person's does.
@@ -33,12 +32,13 @@ export async function measureVite(workload: string, { saves = 40, builds = 5 } =
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillkiln-bench-")));
   try {
     fs.cpSync(workload, root, { recursive: true, filter: (path) => resolve(path) !== resolve(workload, "build") });
-    const plugin = JSON.stringify(pathToFileURL(resolve("dist/vite.js")).href);
+    fs.mkdirSync(join(root, "node_modules"), { recursive: true });
+    fs.symlinkSync(resolve("."), join(root, "node_modules/skillkiln"), "junction");
     const options = JSON.stringify({ cache: { dir: "node_modules/.cache", remote: false } });
     const files = {
       "index.html": '<script type="module">console.log(1)</script>',
       "plain.config.mjs": "export default {};",
-      "vite.config.mjs": `const { default: skillkiln } = await import(${plugin});
+      "vite.config.mjs": `import skillkiln from "skillkiln/vite";
 export default { plugins: [skillkiln(${options})] };`,
     };
     for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(root, name), text);
@@ -59,7 +59,8 @@ function measureBuilds(root: string, runs: number): ViteTimings["build"] {
     return performance.now() - started;
   };
   const rounds = Array.from({ length: runs }, () => {
-    for (const folder of ["build", "node_modules"]) fs.rmSync(join(root, folder), { recursive: true, force: true });
+    for (const folder of ["build", "node_modules/.cache"])
+      fs.rmSync(join(root, folder), { recursive: true, force: true });
     return { cold: timed(), unchanged: timed(), withoutPlugin: timed("--config", "plain.config.mjs") };
   });
   const of = (key: keyof ViteTimings["build"]) => timingOf(rounds.map((round) => round[key]));

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pathIn, statOf } from "../files/stamps.ts";
-import type { BuildResult } from "../results.ts";
+import type { BuildOptions, BuildResult } from "../results.ts";
 import { FolderWatches } from "./folder-watches.ts";
 
 // After the last event, every stamp is checked once more, which finds whatever the events missed.
@@ -24,6 +24,11 @@ export interface WatchListener {
   onError(error: unknown): void;
 }
 
+export interface WatchOptions extends Pick<BuildOptions, "force"> {
+  /** Also checks every file once a second, for file systems that send no events. */
+  readonly poll?: boolean;
+}
+
 export interface Watcher {
   /** Stops, and saves the graph for the next process. */
   close(): Promise<void>;
@@ -41,7 +46,7 @@ export interface Watchable {
 
 const isSource = (id: string) => /^(file|folder|real) /.test(id) && !/^real [./]+$/.test(id);
 
-export async function startWatching(listener: WatchListener, team: Watchable): Promise<Watcher> {
+export async function startWatching(listener: WatchListener, team: Watchable, poll = false): Promise<Watcher> {
   const pending = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
   let running: Promise<void> = Promise.resolve();
@@ -75,6 +80,7 @@ export async function startWatching(listener: WatchListener, team: Watchable): P
   }
 
   async function sweep(): Promise<void> {
+    timer = undefined;
     const eventsBefore = events;
     const ids = [...team.stampIds()];
     const changed: string[] = [];
@@ -121,10 +127,10 @@ export async function startWatching(listener: WatchListener, team: Watchable): P
     const blockers = new Set(diagnostics.filter(({ severity }) => severity === "error").map(({ file }) => file));
     const ids = team.stampIds().filter((id) => isSource(id) || blockers.has(pathIn(id)));
     const signature = ids.join("\n");
-    if (signature === followed && !foldersMoved && !watches.incomplete) return;
+    const isStale = signature !== followed || foldersMoved || watches.incomplete;
     [followed, foldersMoved] = [signature, false];
-    if (watches.follow(ids)) sweepIn(0);
-    else if (watches.incomplete) sweepIn(POLL_MS);
+    if (isStale && watches.follow(ids)) sweepIn(0);
+    else if ((poll || watches.incomplete) && !timer) sweepIn(POLL_MS);
   }
 
   const started = performance.now();
