@@ -236,7 +236,7 @@ test("memory stays flat over 5,000 edits under Vite", () => {
   const rig = new Rig(SMALL_TEAM);
   const script = join(REPOSITORY, "e2e/bench/vite-memory.mjs");
   const args = ["--expose-gc", script, PLUGIN, rig.root, CODING, "engineer", rig.cacheDir];
-  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", timeout: 280_000 });
   expect(stderr).toBe("");
   const { edits, retainedBytes } = JSON.parse(stdout);
   expect(edits).toBe(5000);

@@ -1,7 +1,7 @@
 // The words on the diagram, which the layout measures and the drawing shows.
 import type { ViewEdge, ViewNode } from "../engine/index.ts";
 
-const LONGEST = 44;
+const LONGEST = 54;
 
 export const KIND_NAMES: Readonly<Record<ViewNode["kind"], string>> = {
   agent: "agent",

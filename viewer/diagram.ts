@@ -93,7 +93,7 @@ export class Diagram {
     const { offsetWidth, offsetHeight } = this.#canvas;
     const whole = (offsetHeight - 4) / height;
     const fitted = Math.min(1.1, (offsetWidth - 20) / width, whole < SMALLEST_READABLE ? 0.9 : whole);
-    return this.#zoom ?? Math.max(0.4, fitted);
+    return this.#zoom ?? Math.max(0.5, fitted);
   }
 
   #zoomBy(factor: number): void {

@@ -32,6 +32,8 @@ export interface Layout extends Size {
   readonly arrows: readonly Arrow[];
 }
 
+type Steps = Pick<FlowView, "nodes" | "edges">;
+
 export type Measure = (line: Line) => number;
 
 export const LINE_HEIGHT = 17;
@@ -68,8 +70,11 @@ export function layOut({ nodes, edges }: FlowView, measure: Measure): Layout {
   }
 
   function listOf(container: ViewNode | undefined): Layout {
-    const boxes = (members.get(container?.id) ?? []).map(boxOf);
-    const arrows = (links.get(container?.id) ?? []).map((edge): Arrow => {
+    const whole = { nodes: members.get(container?.id) ?? [], edges: links.get(container?.id) ?? [] };
+    const isLong = whole.nodes.length > LONGEST_ARRANGED;
+    const list = isLong ? whole : withOwnStops(whole);
+    const boxes = list.nodes.map(boxOf);
+    const arrows = list.edges.map((edge): Arrow => {
       const lines = edgeLinesOf(edge);
       const { width, height } = sizeOf(lines);
       return {
@@ -79,11 +84,23 @@ export function layOut({ nodes, edges }: FlowView, measure: Measure): Layout {
         label: { x: 0, y: 0, width: width && width + 10, height: height && height + 4 },
       };
     });
-    const place = container?.kind === "parallel" ? inRow : boxes.length > LONGEST_ARRANGED ? inColumn : inLayers;
+    const place = container?.kind === "parallel" ? inRow : isLong ? inColumn : inLayers;
     return { boxes, arrows, ...place(boxes, arrows) };
   }
 
   return listOf(undefined);
+}
+
+/** Gives each step that can be blocked a marker of its own, as arrows to a shared one would cross the whole flow. */
+function withOwnStops({ nodes, edges }: Steps): Steps {
+  const stop = nodes.find(({ kind }) => kind === "blocked");
+  if (!stop) return { nodes, edges };
+  const idFor = ({ from }: ViewEdge) => `${from}→blocked`;
+  const stops = new Set(edges.filter(({ to }) => to === stop.id).map(idFor));
+  return {
+    nodes: [...nodes.filter((node) => node !== stop), ...[...stops].map((id) => ({ ...stop, id }))],
+    edges: edges.map((edge) => (edge.to === stop.id ? { ...edge, to: idFor(edge) } : edge)),
+  };
 }
 
 function inLayers(boxes: readonly Box[], arrows: readonly Arrow[]): Size {
@@ -162,14 +179,15 @@ function inColumn(boxes: readonly Box[], arrows: readonly Arrow[]): Size {
     [box.x, box.y] = [column / 2, bottom + GAP + box.height / 2];
     bottom = box.y + box.height / 2;
   }
-  let width = column;
+  // How far right the arrows that leave each step reach so far.
+  const sides = new Map<Box, number>();
   for (const arrow of arrows) {
     const [start, finish] = [places.get(arrow.edge.from) as number, places.get(arrow.edge.to) as number];
     const [from, to] = [boxes[start] as Box, boxes[finish] as Box];
     if (finish === start + 1 && arrow.lines.length === 0) arrow.points = [portOf(from, to), portOf(to, from)];
-    else width = Math.max(width, goRound(arrow, from, to, column + (finish > start ? 0 : column)));
+    else sides.set(from, goRound(arrow, from, to, sides.get(from) ?? column));
   }
-  return { width, height: bottom };
+  return { width: largest([column, ...sides.values()]), height: bottom };
 }
 
 function largest(values: readonly number[]): number {
