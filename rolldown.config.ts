@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { embedded } from "./scripts/embedded.ts";
-import { buildInfo, bundledSatteri, precompiledValidators } from "./scripts/plugins.ts";
+import { licenses } from "./scripts/licenses.ts";
+import { buildInfo, bundledSatteri, precompiledValidators, slimCacache } from "./scripts/plugins.ts";
 import { templates } from "./scripts/templates.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -20,6 +21,11 @@ const shared = {
   treeshake: { moduleSideEffects: false },
 } satisfies RolldownOptions;
 
+const plugins = () => [precompiledValidators(), bundledSatteri(), slimCacache(), embedded(), licenses()];
+
+// Parsing is a fifth of a small build. Names stay, so that a trace or a profile can be read.
+const minify = { compress: true, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } };
+
 export default defineConfig([
   {
     ...shared,
@@ -34,9 +40,7 @@ export default defineConfig([
       "nx-fingerprint": "plugin-nx/fingerprint.ts",
     },
     plugins: [
-      precompiledValidators(),
-      bundledSatteri(),
-      embedded(),
+      ...plugins(),
       {
         name: "schema",
         generateBundle() {
@@ -50,13 +54,20 @@ export default defineConfig([
     // CommonJS, because starting Node's module loader would add half again to a build that has nothing to do.
     ...shared,
     input: { skillkiln: "cli/skillkiln.ts" },
-    plugins: [precompiledValidators(), bundledSatteri(), embedded()],
+    plugins: plugins(),
     output: {
       dir: "dist/cli",
       format: "cjs",
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       dynamicImportInCjs: false,
+      minify,
     },
+  },
+  {
+    ...shared,
+    input: "engine/compile/analysis-worker.ts",
+    plugins: plugins(),
+    output: { file: "dist/cli/analysis-worker.cjs", format: "cjs", minify },
   },
 ]);

@@ -3,7 +3,7 @@ import { type Diagnostic, formatDiagnostics, openTeam, printable, version } from
 import { parseArguments } from "./arguments.ts";
 import { type Invocation, type Outcome, UsageError } from "./command.ts";
 import type { Flags } from "./flags.ts";
-import { counted, print, STDERR, STDOUT, wantsColor } from "./terminal.ts";
+import { counted, isTerminal, print, STDERR, STDOUT, wantsColor } from "./terminal.ts";
 
 const NOTHING_BUILT = {
   files: { written: [], removed: [], unchanged: 0 },
@@ -19,7 +19,7 @@ export async function main(args: string[]): Promise<number> {
       print(STDOUT, flags.version ? `${version}\n` : (await import("./help.ts")).helpFor(parsed));
       return 0;
     }
-    const invocation = invocationOf(flags, operands);
+    const invocation = invocationOf(flags, operands, parsed.name !== "watch");
     const outcome = await (await command.load())(invocation);
     const unknownTarget = flags.target && outcome?.diagnostics.find(({ code }) => code === "unknown-target");
     if (unknownTarget) throw new UsageError(unknownTarget.message, unknownTarget.help);
@@ -47,7 +47,7 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
-function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
+function invocationOf(flags: Flags, operands: readonly string[], isShortLived: boolean): Invocation {
   let root = process.cwd();
   const prefix = () => relative(process.cwd(), root).replaceAll(sep, "/");
   const shown = (path: string) => (path.startsWith("git:") ? path : posix.join(prefix(), path));
@@ -65,6 +65,10 @@ function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
         frozen,
         offline,
         onProgress: flags.json ? undefined : (message) => print(STDERR, printable(`${message}\n`)),
+        onLargeBuild(agents) {
+          if (!flags.json && isTerminal(STDERR)) print(STDERR, `Compiling ${agents} agents…\n`);
+          if (isShortLived) optimizeLess();
+        },
         ...options,
       });
       root = team.root;
@@ -82,6 +86,13 @@ function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
       if (!ok) print(STDERR, failureOf(diagnostics));
     },
   };
+}
+
+/** V8 would spend a fifth of a large build optimizing code that is about to finish, on the core that we need. */
+function optimizeLess(): void {
+  const major = Number.parseInt(process.versions.node, 10);
+  // Later versions have a cheap middle tier, and no such flag.
+  if (major === 20) process.getBuiltinModule("node:v8").setFlagsFromString("--interrupt-budget=4000000");
 }
 
 function printJson({ ok, diagnostics, override, json }: Outcome): void {

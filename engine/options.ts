@@ -2,7 +2,7 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type CacheOptions, type CacheSettings, cacheSettings } from "../cache/settings.ts";
-import type { SkillPool } from "./compile/skill-nodes.ts";
+import type { SkillPool } from "./compile/analyzer.ts";
 import { CONFIG_NAMES } from "./config/names.ts";
 import type { Draft } from "./files/draft-reader.ts";
 import { statOf } from "./files/stamps.ts";
@@ -33,6 +33,8 @@ export interface TeamOptions {
   readonly draft?: Draft;
   /** Hears of work that may take a while, such as a fetch. */
   readonly onProgress?: (message: string) => void;
+  /** Hears that a large team, with this many agents, is about to be compiled from nothing. */
+  readonly onLargeBuild?: (agents: number) => void;
 }
 
 export interface CustomTarget extends Target {
@@ -44,7 +46,10 @@ export interface CustomTarget extends Target {
 }
 
 export interface ResolvedOptions
-  extends Pick<TeamOptions, "targets" | "strict" | "frozen" | "offline" | "pool" | "draft" | "onProgress"> {
+  extends Pick<
+    TeamOptions,
+    "targets" | "strict" | "frozen" | "offline" | "pool" | "draft" | "onProgress" | "onLargeBuild"
+  > {
   /** The root config's folder, with links resolved. */
   readonly root: string;
   readonly cwd: string;

@@ -57,6 +57,19 @@ export function bundledSatteri(): Plugin {
   };
 }
 
+/** cacache takes one function from @npmcli/fs, whose index would bring in all of semver. */
+export function slimCacache(): Plugin {
+  const id = "\0npmcli-move-file.cjs";
+  return {
+    name: "slim-cacache",
+    resolveId: {
+      filter: { id: /^@npmcli\/fs$/ },
+      handler: () => id,
+    },
+    load: (loaded) => (loaded === id ? 'exports.moveFile = require("@npmcli/fs/lib/move-file.js");' : null),
+  };
+}
+
 /** Constants of engine/build-info.ts. The build digest covers everything that can change an output. */
 export function buildInfo(): Record<string, string> {
   const hash = createHash("sha256");

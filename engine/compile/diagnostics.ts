@@ -25,14 +25,29 @@ export function defineDiagnostics({ graph, files }: NodeContext) {
     return { code, severity, message, file, line, column, help, ...(route && { route }) };
   };
 
+  /** Most saves change no finding. One placed by its YAML path can still move, so those are never reused. */
+  let last: { notes: readonly string[]; result: Diagnostic[] } | undefined;
+
   /** The pass's own findings, with some more. Hints are many and cost time to place, so they come only on request. */
   function diagnostics(extra: readonly Finding[], withHints = false): Diagnostic[] {
-    const findings = [...new Set(graph.notes())].flatMap((notes) => JSON.parse(notes) as Finding[]);
-    return [...findings, ...extra]
-      .filter(({ severity }) => withHints || severity !== "hint")
+    const notes = graph.notes();
+    if (
+      extra.length === 0 &&
+      !withHints &&
+      last?.notes.length === notes.length &&
+      last.notes.every((each, index) => each === notes[index])
+    )
+      return last.result;
+    const findings = [...[...new Set(notes)].flatMap((each) => JSON.parse(each) as Finding[]), ...extra].filter(
+      ({ severity }) => withHints || severity !== "hint",
+    );
+    const result = findings
       .map(place)
       .sort(compare)
       .filter((diagnostic, index, all) => index === 0 || compare(diagnostic, all[index - 1] as Diagnostic) !== 0);
+    last =
+      extra.length === 0 && !withHints && findings.every(({ at }) => !("path" in at)) ? { notes, result } : undefined;
+    return result;
   }
 
   return { place, diagnostics };

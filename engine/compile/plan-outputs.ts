@@ -13,10 +13,9 @@ export interface Planned {
 }
 
 /** Everything short of the disk: every check, and every file that the team comes to. */
-export function planOutputs(
-  { nodes, options, targets: known, git }: Session,
-  findings: Finding[],
-): Planned | undefined {
+export function planOutputs(session: Session, findings: Finding[]): Planned | undefined {
+  const { nodes, options, targets: known, git, analyzer } = session;
+  session.expectFullCompile();
   const hasLockfile = nodes.files.file(LOCKFILE_NAME).kind !== "missing";
   const roster = nodes.roster();
   if (!roster) {
@@ -30,6 +29,10 @@ export function planOutputs(
   const chosen = chooseTargets(known, options.targets, roster.targets, options.configName);
   findings.push(...(lock?.findings ?? []), ...chosen.findings);
 
+  analyzer.runAhead(() => {
+    options.onLargeBuild?.(roster.agents.length);
+    return nodes.jobsFor(roster.agents);
+  });
   nodes.skillFolders();
   nodes.targetKeys();
   const targets = chosen.targets.map(({ name, folder, listed }) => ({

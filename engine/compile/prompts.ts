@@ -1,11 +1,11 @@
 import { startOf, warning } from "../diagnostic.ts";
-import { type ComposedPart, isShared, renderPart } from "../markdown/compose-entry.ts";
+import type { ComposedPart } from "../markdown/compose-entry.ts";
 import type { Delegation } from "../plan/delegation.ts";
 import type { Prompt, PromptOptions, TargetAgent } from "../targets/target.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
 import type { ConfigNodes, Definition, NodeContext } from "./config-nodes.ts";
 import { planModule } from "./modules.ts";
-import type { Skill, SkillNodes } from "./skill-nodes.ts";
+import type { SkillNodes } from "./skill-nodes.ts";
 
 const LONGEST_DESCRIPTION = 1024;
 
@@ -32,20 +32,6 @@ export const NEUTRAL: Omit<PromptOptions, "supportFolder"> = {
 export type Prompts = ReturnType<typeof definePrompts>;
 
 export function definePrompts({ report }: NodeContext, config: ConfigNodes, skills: SkillNodes, agents: AgentNodes) {
-  const rendered = new WeakMap<Skill, { prefix: string; bytes: Buffer }>();
-
-  function contentOf(skill: Skill, part: ComposedPart, supportPrefix: string): Buffer {
-    const render = () => Buffer.from(renderPart(skills.sourceOf(skill), skill.analysis, part, supportPrefix));
-    if (!isShared(skill.analysis, part)) return render();
-    const prefix = skill.supportFiles.length > 0 ? supportPrefix : "";
-    let known = rendered.get(skill);
-    if (known?.prefix !== prefix) {
-      known = { prefix, bytes: render() };
-      rendered.set(skill, known);
-    }
-    return known.bytes;
-  }
-
   function descriptionOf(name: string): string {
     const recipe = agents.recipe(name);
     if (recipe.description !== undefined) return recipe.description;
@@ -80,7 +66,7 @@ export function definePrompts({ report }: NodeContext, config: ConfigNodes, skil
     ];
     agents.partsOf(recipe).forEach(({ skill }, index) => {
       const part = parts[index] as ComposedPart;
-      const content = contentOf(skill, part, supportPrefix);
+      const content = skills.sectionOf(skill, part, supportPrefix);
       sections.push({ name: skill.analysis.name, file: skill.file, content, removedBytes: part.removedBytes });
     });
     const add = (title: string, markdown: string | undefined) =>

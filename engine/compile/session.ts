@@ -14,6 +14,7 @@ import type { ResolvedOptions } from "../options.ts";
 import type { RecordMemo } from "../output/ledger.ts";
 import { Site } from "../output/site.ts";
 import { type Answer, CACHE_WARNING, isOk } from "../results.ts";
+import { Analyzer } from "./analyzer.ts";
 import { dependsOnPins, GitSources, LOCKFILE_INPUT } from "./git-sources.ts";
 import { markdownModule } from "./modules.ts";
 import { defineNodes, type Nodes } from "./nodes.ts";
@@ -25,6 +26,8 @@ import { placeTargets } from "./targets.ts";
 // Opening the store costs about as much as compiling this many files or nodes, so smaller changes go without it.
 const FEWEST_CHANGES_WORTH_A_LOOKUP = 40;
 const FEWEST_NODES_WORTH_SHARING = 200;
+// In bytes, as the number of skills is not known until it is too late to start one. This is about 500 skills.
+const SMALLEST_CONFIG_WORTH_A_THREAD = 45_000;
 const MOST_RESTARTS = 20;
 
 /** A question for the graph. It may add findings of its own, and runs again from the start if it is suspended. */
@@ -37,12 +40,15 @@ export class Session {
   readonly graph = new Graph<Finding>();
   readonly nodes: Nodes;
   readonly git: GitSources;
+  readonly analyzer: Analyzer;
   readonly targets: ReadonlyMap<string, PlacedTarget>;
   readonly site: Site;
   readonly recordMemo: RecordMemo = new Map();
   readonly #stores: Stores;
   readonly #packIndexKey: () => Digest;
   #isBlank: boolean;
+  /** Nothing has been compiled or found in any cache yet. */
+  #isColdStart: boolean;
 
   constructor(checkout: Checkout) {
     const { options, stamps } = checkout;
@@ -50,6 +56,7 @@ export class Session {
     this.options = options;
     this.checkout = checkout;
     this.targets = placeTargets(options);
+    this.analyzer = new Analyzer(options.pool);
     this.site = new Site(join(root, configName), options.outDir);
     this.#stores = new Stores(options.cache, options.offline || draft !== undefined);
 
@@ -72,12 +79,13 @@ export class Session {
     );
     const context = { graph: this.graph, files, report: (finding: Finding) => this.graph.note(finding) };
     const fetchAll = (requests: string[]) => this.git.fetchAll(requests);
-    this.nodes = defineNodes(context, { config: configName, targets: this.targets, pool: options.pool, fetchAll });
+    this.nodes = defineNodes(context, { config: configName, targets: this.targets, analyzer: this.analyzer, fetchAll });
 
     const saved = checkout.savedGraph();
     // A draft's files differ from the disk's whatever their stamps say.
     if (saved) this.graph.restore(new Pack(saved), (id) => !draft && stamps.isTrusted(id));
     this.#isBlank = !saved;
+    this.#isColdStart = !saved;
   }
 
   /** Runs one pass, and gives its diagnostics with its answer. */
@@ -99,7 +107,7 @@ export class Session {
     const { cache, draft } = this.options;
     if (!mayLookUp || !cache || draft) return;
     if (!this.#isBlank && !this.#differsWidely(changed)) return;
-    await offerPacks(this.graph, this.#packIndexKey(), await this.#stores.open());
+    if (await offerPacks(this.graph, this.#packIndexKey(), await this.#stores.open())) this.#isColdStart = false;
   }
 
   async pass<Value>(query: Query<Value>): Promise<{ value: Value | undefined; findings: Finding[] }> {
@@ -108,7 +116,15 @@ export class Session {
     return settle(() => {
       const findings: Finding[] = [];
       return { value: query(this, findings), findings };
-    });
+    }).finally(() => this.analyzer.stopThread());
+  }
+
+  /** Called by a query that is about to compile the whole team. A large one gets a second thread the first time. */
+  expectFullCompile(): void {
+    if (!this.#isColdStart) return;
+    const config = this.nodes.files.file(this.options.configName);
+    if (config.kind === "file" && config.size >= SMALLEST_CONFIG_WORTH_A_THREAD) this.analyzer.startThread();
+    this.#isColdStart = false;
   }
 
   /** Runs `work` again for as long as sources change under it. */

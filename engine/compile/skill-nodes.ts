@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
-import type { RoleMember, SkillMember } from "../cast/member.ts";
+import { indexOf, leavesOf, type Member, type RoleMember, type SkillMember } from "../cast/member.ts";
 import { error, type Finding, startOf } from "../diagnostic.ts";
 import { readText } from "../files/read-text.ts";
 import { limits } from "../limits.ts";
-import type { SkillAnalysis, SkillInput } from "../markdown/compose-entry.ts";
+import { type ComposedPart, isShared, renderPart, type SkillAnalysis } from "../markdown/compose-entry.ts";
 import { filesCitedBy, roleText } from "../sources/role-text.ts";
 import { childOf, skillFileIn } from "../sources/skill-folder.ts";
 import { supportFilesOf } from "../sources/support-files.ts";
+import type { AnalysisJob, Analyzer } from "./analyzer.ts";
 import { type ConfigNodes, type NodeContext, splitOnce } from "./config-nodes.ts";
-import { markdownModule } from "./modules.ts";
 
 /** A skill or role, parsed. Its text stays in its file. */
 export interface Skill {
@@ -31,9 +31,6 @@ export interface SupportFile {
   readonly executable: boolean;
 }
 
-/** Analyses by what they were made from. Teams that share one parse a shared skill once. */
-export type SkillPool = Map<string, unknown>;
-
 /** The argument of a member's skill node: `<name> <folder>`, or `<name>@<category> <file>` for a role. */
 export function skillArgumentOf(member: SkillMember | RoleMember): string | undefined {
   if (member.kind === "role") return `${member.name}@${member.role.category} ${member.role.file}`;
@@ -53,7 +50,7 @@ export type SkillNodes = ReturnType<typeof defineSkillNodes>;
 export function defineSkillNodes(
   { graph, files, report }: NodeContext,
   { config, role }: ConfigNodes,
-  pool: SkillPool | undefined,
+  analyzer: Analyzer,
 ) {
   /** Reports each skill that is not where the config says, also those that no agent uses. */
   const skillFolders = graph.view("skill-folders", () => {
@@ -68,41 +65,68 @@ export function defineSkillNodes(
     ),
   );
 
-  const analyzed = (name: string, source: string, skill: Omit<Skill, "analysis">): Skill => {
-    const { file, folder, digest, supportFiles } = skill;
-    const input: SkillInput = { name, file, folderName: posix.basename(folder), source, supportFiles };
-    const key = pool && JSON.stringify([name, input.folderName, digest, supportFiles]);
-    const analysis = (key && (pool.get(key) as SkillAnalysis | undefined)) || markdownModule().analyzeSkill(input);
-    if (key) pool.set(key, analysis);
-    for (const finding of analysis.findings) report(placedIn([skill], { ...finding, at: { ...finding.at, file } }));
-    return { ...skill, analysis: { ...analysis, findings: [] } };
-  };
+  /** Sections that came ready-made with their analyses, or have been rendered since, with the prefix that they hold. */
+  const sections = new WeakMap<Skill, { prefix: string; bytes: Buffer }>();
 
-  const skill = graph.rule("skill", (argument): Skill | null => {
+  /** Finds a skill's files without decoding any. Undefined if there is no SKILL.md, which `skillFolders` reports. */
+  function survey(argument: string): (AnalysisJob & Pick<Skill, "folder" | "role">) | undefined {
     const [label, path] = splitOnce(argument);
     const [name, category] = label.split("@") as [string, string?];
+    const inputOf = (file: string, folder: string, supportFiles: string[]) => {
+      return { name, file, folderName: posix.basename(folder), supportFiles };
+    };
     if (category !== undefined) {
       const text = roleText(role(`${category} ${path}`));
       const folder = posix.dirname(path);
-      const supportFiles = filesCitedBy(text, files, path, folder, report);
-      return analyzed(name, text, {
-        file: path,
-        folder,
-        digest: digestOf(text),
-        role: `${category} ${path}`,
-        supportFiles,
-      });
+      const input = inputOf(path, folder, filesCitedBy(text, files, path, folder, report));
+      return { input, digest: digestOf(text), folder, role: `${category} ${path}` };
     }
     const found = skillFileIn(files, path);
-    if ("problem" in found) return null;
-    const { file } = found;
-    const supportFiles = supportFilesOf(files, file, path, report);
-    const info = files.file(file);
-    const read = readText(files, file, limits.skillBytes);
-    if ("problem" in read) report(error(startOf(file), read.problem));
-    if ("problem" in read || info.kind !== "file") return null;
-    return analyzed(name, read.text, { file, folder: path, digest: info.digest, supportFiles });
+    if ("problem" in found) return undefined;
+    const input = inputOf(found.file, path, supportFilesOf(files, found.file, path, report));
+    const info = files.file(found.file);
+    return { input, digest: info.kind === "file" && info.size <= limits.skillBytes ? info.digest : "", folder: path };
+  }
+
+  const skill = graph.rule("skill", (argument): Skill | null => {
+    const job = survey(argument);
+    if (!job) return null;
+    const { file, supportFiles } = job.input;
+    const analyzed = analyzer.analyze(job, () => {
+      const read = job.role ? { text: roleText(role(job.role)) } : readText(files, file, limits.skillBytes);
+      return "text" in read ? read.text : void report(error(startOf(file), read.problem));
+    });
+    if (!analyzed) return null;
+    const { analysis, section } = analyzed;
+    const parsed = {
+      file,
+      folder: job.folder,
+      digest: job.digest,
+      role: job.role,
+      supportFiles,
+      analysis: { ...analysis, findings: [] },
+    };
+    if (section) sections.set(parsed, { prefix: "", bytes: section });
+    // A pooled analysis may have been made for another team, under another path.
+    for (const finding of analysis.findings) report(placedIn([parsed], { ...finding, at: { ...finding.at, file } }));
+    return parsed;
   });
+
+  /** What the second thread can parse while this one goes on, given the agents in the order of their turn. */
+  function* jobsFor(agents: readonly string[]): Iterable<AnalysisJob & { bytes: Buffer }> {
+    const cast = config()?.cast ?? [];
+    const seen = new Set<Member>();
+    for (const name of agents) {
+      const member = indexOf(cast).get(name);
+      for (const leaf of member ? leavesOf(cast, member) : []) {
+        const argument = seen.has(leaf) || leaf.kind === "role" ? undefined : skillArgumentOf(leaf);
+        seen.add(leaf);
+        const job = argument === undefined ? undefined : survey(argument);
+        if (job?.digest)
+          yield { input: job.input, digest: job.digest, bytes: files.bytesWith(job.input.file, job.digest) };
+      }
+    }
+  }
 
   const support = graph.view("support", (argument): SupportFile[] => {
     const { file, folder, supportFiles } = skill(argument) as Skill;
@@ -125,5 +149,18 @@ export function defineSkillNodes(
   const sourceOf = (parsed: Skill): string =>
     parsed.role === undefined ? (files.textWith(parsed.file, parsed.digest) as string) : roleText(role(parsed.role));
 
-  return { skillFolders, skill, support, sourceOf };
+  /** A skill's section in one agent. All the agents that leave it unchanged share one buffer. */
+  function sectionOf(parsed: Skill, part: ComposedPart, supportPrefix: string): Buffer {
+    const render = () => Buffer.from(renderPart(sourceOf(parsed), parsed.analysis, part, supportPrefix));
+    if (!isShared(parsed.analysis, part)) return render();
+    const prefix = parsed.supportFiles.length > 0 ? supportPrefix : "";
+    let known = sections.get(parsed);
+    if (known?.prefix !== prefix) {
+      known = { prefix, bytes: render() };
+      sections.set(parsed, known);
+    }
+    return known.bytes;
+  }
+
+  return { skillFolders, skill, jobsFor, support, sourceOf, sectionOf };
 }

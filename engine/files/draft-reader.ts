@@ -18,6 +18,17 @@ export function draftReader(root: string, disk: Reader, { files, confinedTo }: D
     confinedTo === undefined || path === undefined || absolute(path).startsWith(absolute(confinedTo));
   const isAllowed = (path: string) => confinedTo === undefined || (isInside(path) && isInside(disk.realPath(path)));
 
+  const draftedIn = new Map<string, (FolderEntry & { exists: boolean })[]>();
+  for (const [file, content] of files) {
+    const segments = absolute(file).split("/").slice(1, -1);
+    segments.forEach((name, depth) => {
+      const folder = `${["", ...segments.slice(0, depth)].join("/")}/`;
+      const entries = draftedIn.get(folder) ?? [];
+      entries.push({ name, type: depth === segments.length - 1 ? "file" : "folder", exists: content !== null });
+      draftedIn.set(folder, entries);
+    });
+  }
+
   return {
     file(path) {
       const drafted = files.get(path);
@@ -28,16 +39,10 @@ export function draftReader(root: string, disk: Reader, { files, confinedTo }: D
       if (!isAllowed(path)) return OUTSIDE;
       const listing = disk.folder(path);
       const entries = new Map((listing.kind === "folder" ? listing.entries : []).map((entry) => [entry.name, entry]));
-      const prefix = absolute(path);
-      let drafted = false;
-      for (const [file, content] of files) {
-        if (!absolute(file).startsWith(prefix)) continue;
-        const [name, ...below] = absolute(file).slice(prefix.length, -1).split("/");
-        if (!name) continue;
-        drafted = true;
-        const type: FolderEntry["type"] = below.length > 0 ? "folder" : "file";
-        if (content && !entries.has(name)) entries.set(name, { name, type });
-        else if (!content && type === "file") entries.delete(name);
+      const drafted = draftedIn.get(absolute(path));
+      for (const { name, type, exists } of drafted ?? []) {
+        if (exists && !entries.has(name)) entries.set(name, { name, type });
+        else if (!exists && type === "file") entries.delete(name);
       }
       return drafted ? { kind: "folder", entries: [...entries.values()].sort(byName) } : listing;
     },

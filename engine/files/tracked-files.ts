@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { digestOf } from "../../cache/digest.ts";
 import type { Graph } from "../graph/graph.ts";
+import { decode } from "./decode.ts";
 import type { Absent, FileInfo, Files, FolderInfo, Resolved } from "./files.ts";
 import type { Reader } from "./reader.ts";
 
@@ -66,12 +66,4 @@ export class TrackedFiles implements Files {
   retainTexts(keep: (path: string) => boolean): void {
     for (const path of this.#texts.keys()) if (!keep(path)) this.#texts.delete(path);
   }
-}
-
-const decoder = new TextDecoder();
-
-function decode(bytes: Buffer): string | undefined {
-  if (!isUtf8(bytes)) return undefined;
-  const text = decoder.decode(bytes);
-  return bytes.includes(13) ? text.replace(/\r\n?/g, "\n") : text;
 }

@@ -1,48 +1,15 @@
 import { digestOf } from "../../cache/digest.ts";
-import { type Input, idOf, type Kind, partsOf, type Rule } from "./kinds.ts";
-import { Pack } from "./pack.ts";
+import { idOf, type Kind } from "./kinds.ts";
+import { NO_TRACE, Node, type Trace, traceOf } from "./node.ts";
+import { type Pack, PackWriter } from "./pack.ts";
 
 export type Provenance = "computed" | "local" | "remote";
 
-const NONE: readonly never[] = [];
+type Getter<Value> = (argument?: string) => Value;
 
-class Node {
-  readonly id: string;
-  /** Of the value. "" while there is none. */
-  digest = "";
-  /** Undefined until it is decoded from `stored`. */
-  value: unknown = undefined;
-  stored: string | { readonly pack: Pack; readonly index: number } = "";
-  /**
-   * With the id, these are the node's key: what it read, and the digest of each at the time. They are kept apart
-   * instead of hashed together, so that a check stops at the first change, and can name it.
-   */
-  dependencies: readonly Node[] = NONE;
-  seen: readonly string[] = NONE;
-  notes = "";
-  /** An input that must be probed before it is believed again. */
-  stale = false;
-  /** The input whose change made it run last. */
-  cause = "";
-  /** The last pass that found it current. */
-  pass = 0;
-  position = 0;
-  readonly kind: Kind<unknown>;
-
-  constructor(id: string, kind: Kind<unknown>) {
-    this.id = id;
-    this.kind = kind;
-  }
-
-  set(value: unknown): void {
-    this.value = value ?? null;
-    this.stored = JSON.stringify(this.value);
-    this.digest = digestOf(this.stored);
-  }
-}
-
-interface Frame {
-  readonly dependencies: Set<Node>;
+interface Run {
+  readonly number: number;
+  readonly dependencies: Node[];
   readonly notes: unknown[];
 }
 
@@ -52,30 +19,33 @@ interface Frame {
  * Inputs are trusted until they are invalidated.
  */
 export class Graph<Note> {
-  readonly #kinds = new Map<string, Kind<unknown>>();
+  readonly #kinds = new Map<string, Kind>();
   readonly #nodes = new Map<string, Node>();
-  #offers: { pack: Pack; provenance: Provenance }[] = [];
-  #frame: Frame | undefined;
+  /** A getter's own index, so that a lookup need not build an id. */
+  readonly #byArgument: Map<string, Node>[] = [];
+  #offers: { trace: Trace; provenance: Provenance }[] = [];
+  #running: Run | undefined;
+  #runs = 0;
   #pass = 0;
   #visited: Node[] = [];
   #computed: string[] = [];
   #counts = { computed: 0, local: 0, remote: 0 };
 
-  input<Value>(name: string, probe: Input<Value>["probe"]): (argument?: string) => Value {
-    return this.#define({ name, probe });
+  input<Value>(name: string, probe: (argument: string) => Value): Getter<Value> {
+    return this.#define({ name, sort: "input", evaluate: probe });
   }
 
-  rule<Value>(name: string, compute: Rule<Value>["compute"]): (argument?: string) => Value {
-    return this.#define({ name, compute });
+  rule<Value>(name: string, compute: (argument: string) => Value): Getter<Value> {
+    return this.#define({ name, sort: "rule", evaluate: compute });
   }
 
-  view<Value>(name: string, compute: Rule<Value>["compute"]): (argument?: string) => Value {
-    return this.#define({ name, compute, view: true });
+  view<Value>(name: string, compute: (argument: string) => Value): Getter<Value> {
+    return this.#define({ name, sort: "view", evaluate: compute });
   }
 
   /** Attaches a note to the running node. Notes are cached with it, but are no part of its value. */
   note(note: Note): void {
-    this.#frame?.notes.push(note);
+    this.#running?.notes.push(note);
   }
 
   startPass(): void {
@@ -98,7 +68,7 @@ export class Graph<Note> {
   /** An input's digest, without making it part of the pass. */
   peek(id: string): string {
     const node = this.#nodeOf(id);
-    if ("probe" in node.kind) this.#probe(node, node.kind);
+    if (node.kind.sort === "input") this.#probe(node);
     return node.digest;
   }
 
@@ -110,32 +80,20 @@ export class Graph<Note> {
 
   /** Takes over an earlier process's graph. */
   restore(pack: Pack, isInputCurrent: (id: string) => boolean): void {
-    const nodes = pack.ids.map((id, index) => {
-      const node = this.#nodeOf(id);
-      node.digest = pack.digestAt(index);
-      node.stored = { pack, index };
-      return node;
+    const trace = this.#traceIn(pack);
+    trace.nodes.forEach((node, index) => {
+      node.digest = trace.digests[index] as string;
+      node.trace = trace;
+      node.index = index;
+      node.stale = node.kind.sort === "input" && !isInputCurrent(node.id);
     });
-    nodes.forEach((node, index) => {
-      if ("probe" in node.kind) return;
-      const dependencies: Node[] = [];
-      const seen: string[] = [];
-      for (const position of pack.dependenciesAt(index)) {
-        const dependency = nodes[position] as Node;
-        dependencies.push(dependency);
-        seen.push(dependency.digest);
-      }
-      node.dependencies = dependencies;
-      node.seen = seen;
-    });
-    for (const node of nodes) node.stale = "probe" in node.kind && !isInputCurrent(node.id);
-    for (const [index, notes] of pack.notes) (nodes[index] as Node).notes = notes;
-    for (const [index, cause] of pack.causes) (nodes[index] as Node).cause = cause;
+    for (const [index, notes] of pack.notes) (trace.nodes[index] as Node).notes = notes;
+    for (const [index, cause] of pack.causes) (trace.nodes[index] as Node).cause = cause;
   }
 
   /** Offers another graph's results. Each is taken only if all that it read is the same here. */
   offer(pack: Pack, provenance: Provenance): void {
-    this.#offers.push({ pack, provenance });
+    this.#offers.push({ trace: this.#traceIn(pack), provenance });
   }
 
   /** Forgets offers, and whatever this pass did not need. Returns whether there was any such node. */
@@ -143,6 +101,7 @@ export class Graph<Note> {
     this.#offers = [];
     if (this.#visited.length === this.#nodes.size) return false;
     for (const node of this.#nodes.values()) if (node.pass !== this.#pass) this.#nodes.delete(node.id);
+    for (const index of this.#byArgument) index.clear();
     return true;
   }
 
@@ -152,17 +111,17 @@ export class Graph<Note> {
 
   /** All that this pass needed. */
   pack(): Buffer {
-    for (const [position, node] of this.#visited.entries()) node.position = position;
-    return Pack.encode(
-      this.#visited.map(({ id, digest, dependencies, stored, notes, cause }) => ({
-        id,
-        digest,
-        dependencies: dependencies.map(({ position }) => position),
-        value: stored,
-        notes,
-        cause,
-      })),
-    );
+    const writer = new PackWriter();
+    for (const { id, digest, json, trace, index, notes, cause } of this.#visited) {
+      const { edgeStarts, edges, nodes, pack } = trace;
+      for (let edge = edgeStarts[index] as number; edge < (edgeStarts[index + 1] as number); edge++) {
+        writer.addEdge((nodes[edges ? (edges[edge] as number) : edge] as Node).position);
+      }
+      if (pack) writer.copyValue(pack, index);
+      else writer.addValue(json);
+      writer.endNode(id, digest, notes, cause);
+    }
+    return writer.finish();
   }
 
   /** How this pass came by its nodes, inputs and views aside. */
@@ -183,7 +142,7 @@ export class Graph<Note> {
 
   /** The ids and digests of the inputs that this pass needed. */
   inputs(): readonly { readonly id: string; readonly digest: string }[] {
-    return this.#visited.filter(({ kind }) => "probe" in kind);
+    return this.#visited.filter(({ kind }) => kind.sort === "input");
   }
 
   /** The inputs that a node depends on, and the one that last made it run. */
@@ -191,25 +150,37 @@ export class Graph<Note> {
     const root = this.#nodeOf(id);
     const reached = new Set([root]);
     for (const node of reached) for (const dependency of node.dependencies) reached.add(dependency);
-    return { inputs: [...reached].filter(({ kind }) => "probe" in kind).map((node) => node.id), cause: root.cause };
+    return {
+      inputs: [...reached].filter(({ kind }) => kind.sort === "input").map((node) => node.id),
+      cause: root.cause,
+    };
   }
 
-  #define<Value>(kind: Kind<Value>): (argument?: string) => Value {
+  #define<Value>(kind: Kind): Getter<Value> {
+    const index = new Map<string, Node>();
     this.#kinds.set(kind.name, kind);
+    this.#byArgument.push(index);
     return (argument = "") => {
-      const node = this.#nodeOf(idOf(kind.name, argument));
-      this.#refresh(node);
-      this.#frame?.dependencies.add(node);
-      const { stored } = node;
-      if (node.value === undefined && typeof stored !== "string") node.value = stored.pack.valueAt(stored.index);
+      let node = index.get(argument);
+      if (!node) {
+        node = this.#nodeOf(idOf(kind.name, argument), kind);
+        index.set(argument, node);
+      }
+      if (node.pass !== this.#pass) this.#refresh(node);
+      const run = this.#running;
+      if (run && node.readBy !== run.number) {
+        node.readBy = run.number;
+        run.dependencies.push(node);
+      }
+      if (node.value === undefined) node.value = node.trace.pack?.valueAt(node.index);
       return node.value as Value;
     };
   }
 
-  #nodeOf(id: string): Node {
+  #nodeOf(id: string, known?: Kind): Node {
     let node = this.#nodes.get(id);
     if (!node) {
-      const kind = this.#kinds.get(id.slice(0, id.indexOf(" ")));
+      const kind = known ?? this.#kinds.get(id.slice(0, id.indexOf(" ")));
       if (!kind) throw new Error(`No kind of node is defined for "${id}"`);
       node = new Node(id, kind);
       this.#nodes.set(id, node);
@@ -217,81 +188,88 @@ export class Graph<Note> {
     return node;
   }
 
-  #refresh(node: Node): void {
-    if (node.pass === this.#pass) return;
-    const { kind } = node;
-    if ("probe" in kind) {
-      this.#probe(node, kind);
-    } else {
-      const provenance = this.#update(node, kind);
-      if (!kind.view) this.#counts[provenance]++;
-    }
-    node.pass = this.#pass;
-    this.#visited.push(node);
+  #traceIn(pack: Pack): Trace {
+    const nodes = pack.ids.map((id) => this.#nodeOf(id));
+    return {
+      edgeStarts: pack.edgeStarts,
+      edges: pack.edges,
+      nodes,
+      digests: nodes.map((_, index) => pack.digestAt(index)),
+      pack,
+    };
   }
 
-  #probe(node: Node, kind: Input<unknown>): void {
+  #refresh(node: Node): void {
+    const { sort } = node.kind;
+    if (sort === "input") this.#probe(node);
+    else {
+      const provenance = this.#update(node);
+      if (sort === "rule") this.#counts[provenance]++;
+    }
+    node.pass = this.#pass;
+    node.position = this.#visited.push(node) - 1;
+  }
+
+  #probe(node: Node): void {
     if (node.digest !== "" && !node.stale) return;
-    node.set(kind.probe(partsOf(node.id)[1]));
+    setValue(node, node.kind.evaluate(node.argument), NO_TRACE);
     node.stale = false;
   }
 
-  #update(node: Node, kind: Rule<unknown>): Provenance {
+  #update(node: Node): Provenance {
     let cause = "";
     if (node.digest !== "") {
-      const changed = this.#firstChanged(node);
+      const changed = this.#firstChanged(node.trace, node.index);
       if (!changed) return "local";
-      cause = "probe" in changed.kind ? changed.id : changed.cause;
+      cause = changed.kind.sort === "input" ? changed.id : changed.cause;
     }
-    const provenance = this.#offers.find(({ pack }) => this.#take(node, pack))?.provenance ?? this.#run(node, kind);
+    const provenance = this.#offers.find(({ trace }) => this.#take(node, trace))?.provenance ?? this.#run(node);
     node.cause = cause;
     return provenance;
   }
 
   /** In order, since what a node reads next can depend on what it has read. */
-  #firstChanged({ dependencies, seen }: Node): Node | undefined {
-    for (let index = 0; index < dependencies.length; index++) {
-      const dependency = dependencies[index] as Node;
-      this.#refresh(dependency);
-      if (dependency.digest !== seen[index]) return dependency;
+  #firstChanged({ edgeStarts, edges, nodes, digests }: Trace, index: number): Node | undefined {
+    for (let edge = edgeStarts[index] as number; edge < (edgeStarts[index + 1] as number); edge++) {
+      const position = edges ? (edges[edge] as number) : edge;
+      const dependency = nodes[position] as Node;
+      if (dependency.pass !== this.#pass) this.#refresh(dependency);
+      if (dependency.digest !== digests[position]) return dependency;
     }
     return undefined;
   }
 
-  #take(node: Node, pack: Pack): boolean {
-    const index = pack.positionOf(node.id);
-    if (index === undefined) return false;
-    const dependencies: Node[] = [];
-    for (const position of pack.dependenciesAt(index)) {
-      const dependency = this.#nodeOf(pack.ids[position] as string);
-      this.#refresh(dependency);
-      if (dependency.digest !== pack.digestAt(position)) return false;
-      dependencies.push(dependency);
-    }
-    node.digest = pack.digestAt(index);
+  #take(node: Node, trace: Trace): boolean {
+    const index = trace.pack?.positionOf(node.id);
+    if (index === undefined || this.#firstChanged(trace, index)) return false;
+    node.digest = trace.digests[index] as string;
     node.value = undefined;
-    node.stored = { pack, index };
-    node.notes = pack.notes.get(index) ?? "";
-    node.dependencies = dependencies;
-    node.seen = dependencies.map(({ digest }) => digest);
+    node.json = "";
+    node.trace = trace;
+    node.index = index;
+    node.notes = trace.pack?.notes.get(index) ?? "";
     return true;
   }
 
-  #run(node: Node, kind: Rule<unknown>): Provenance {
-    const outer = this.#frame;
-    const frame: Frame = { dependencies: new Set(), notes: [] };
-    this.#frame = frame;
-    let value: unknown;
+  #run(node: Node): Provenance {
+    const outer = this.#running;
+    const run: Run = { number: ++this.#runs, dependencies: [], notes: [] };
+    this.#running = run;
     try {
-      value = kind.compute(partsOf(node.id)[1]);
+      setValue(node, node.kind.evaluate(node.argument), traceOf(run.dependencies));
     } finally {
-      this.#frame = outer;
+      this.#running = outer;
     }
-    node.set(value);
-    node.notes = frame.notes.length > 0 ? JSON.stringify(frame.notes) : "";
-    node.dependencies = [...frame.dependencies];
-    node.seen = node.dependencies.map(({ digest }) => digest);
-    if (!kind.view) this.#computed.push(node.id);
+    node.notes = run.notes.length > 0 ? JSON.stringify(run.notes) : "";
+    if (node.kind.sort === "rule") this.#computed.push(node.id);
     return "computed";
   }
+}
+
+function setValue(node: Node, value: unknown, trace: Trace): void {
+  node.value = value ?? null;
+  node.json = JSON.stringify(node.value);
+  node.digest = digestOf(node.json);
+  node.trace = trace;
+  node.index = 0;
 }

@@ -1,18 +1,13 @@
-/** Something that the graph is told by the outside world, such as a file. Its value is plain JSON. */
-export interface Input<Value> {
+/**
+ * An input is something that the graph is told by the outside world, such as a file. A rule is a pure function of its
+ * argument and of the nodes that it gets. A view is a rule that only narrows other nodes' values, so that a change
+ * stops early; it is not counted as work. All values are plain JSON.
+ */
+export interface Kind {
   readonly name: string;
-  probe(argument: string): Value;
+  readonly sort: "input" | "rule" | "view";
+  readonly evaluate: (argument: string) => unknown;
 }
-
-/** A pure function of an argument and of the nodes that it gets. Its value is plain JSON. */
-export interface Rule<Value> {
-  readonly name: string;
-  /** Only narrows another node's value, so that a change stops early. It is not counted as work. */
-  readonly view?: boolean;
-  compute(argument: string): Value;
-}
-
-export type Kind<Value> = Input<Value> | Rule<Value>;
 
 /** Kind names have no spaces, so an id splits at its first. */
 export function idOf(kind: string, argument: string): string {

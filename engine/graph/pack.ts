@@ -2,19 +2,6 @@
 
 const DIGEST_LENGTH = 64;
 
-/** One node as a pack stores it. */
-export interface PackEntry {
-  readonly id: string;
-  readonly digest: string;
-  /** Positions in the same pack, in the order in which they were read. */
-  readonly dependencies: ArrayLike<number>;
-  /** JSON, or the place in another pack that has it. */
-  readonly value: string | { readonly pack: Pack; readonly index: number };
-  /** JSON, or "" for none. */
-  readonly notes: string;
-  readonly cause: string;
-}
-
 interface Header {
   readonly ids: string[];
   readonly notes: [index: number, json: string][];
@@ -27,14 +14,16 @@ export class Pack {
   readonly ids: readonly string[];
   readonly notes: ReadonlyMap<number, string>;
   readonly causes: ReadonlyMap<number, string>;
+  /** A node's dependencies are `edges` from its entry here up to the next, as positions in the order of reading. */
+  readonly edgeStarts: Uint32Array;
+  readonly edges: Uint32Array;
+  readonly valueStarts: Uint32Array;
+  /** Each node's value as JSON. */
+  readonly values: Buffer;
   readonly #digests: string;
-  readonly #edgeStarts: Uint32Array;
-  readonly #valueStarts: Uint32Array;
-  readonly #edges: Uint32Array;
-  readonly #values: Buffer;
   #positions: Map<string, number> | undefined;
 
-  /** The bytes must come from `encode`: stores check that before they hand any over. */
+  /** The bytes must come from a `PackWriter`: stores check that before they hand any over. */
   constructor(bytes: Buffer) {
     let offset = 4 + bytes.readUInt32LE(0);
     const header = JSON.parse(bytes.toString("utf8", 4, offset)) as Header;
@@ -46,10 +35,10 @@ export class Pack {
     this.notes = new Map(header.notes);
     this.causes = new Map(header.causes);
     this.#digests = take(count * DIGEST_LENGTH).toString("latin1");
-    this.#edgeStarts = numbers(count + 1);
-    this.#valueStarts = numbers(count + 1);
-    this.#edges = numbers(header.edges);
-    this.#values = bytes.subarray(offset);
+    this.edgeStarts = numbers(count + 1);
+    this.valueStarts = numbers(count + 1);
+    this.edges = numbers(header.edges);
+    this.values = bytes.subarray(offset);
   }
 
   positionOf(id: string): number | undefined {
@@ -61,48 +50,65 @@ export class Pack {
     return this.#digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH);
   }
 
-  dependenciesAt(index: number): Uint32Array {
-    return this.#edges.subarray(this.#edgeStarts[index], this.#edgeStarts[index + 1]);
-  }
-
   valueAt(index: number): unknown {
-    return JSON.parse(this.#values.toString("utf8", this.#valueStarts[index], this.#valueStarts[index + 1]));
+    return JSON.parse(this.values.toString("utf8", this.valueStarts[index], this.valueStarts[index + 1]));
+  }
+}
+
+/** For each node: its edges, then its value, then `endNode`. */
+export class PackWriter {
+  readonly #header: Omit<Header, "edges"> = { ids: [], notes: [], causes: [] };
+  readonly #digests: string[] = [];
+  readonly #edges: number[] = [];
+  readonly #edgeStarts = [0];
+  readonly #valueStarts = [0];
+  /** New JSON, and stretches of other packs. After a small change nearly all values are one stretch. */
+  readonly #values: (string | { readonly from: Buffer; readonly start: number; end: number })[] = [];
+  #valueBytes = 0;
+
+  addEdge(position: number): void {
+    this.#edges.push(position);
   }
 
-  static encode(entries: readonly PackEntry[]): Buffer {
-    const edgeStarts = new Uint32Array(entries.length + 1);
-    const valueStarts = new Uint32Array(entries.length + 1);
-    const header = { ids: [] as string[], notes: [] as Header["notes"], causes: [] as Header["causes"], edges: 0 };
-    let digests = "";
-    let valueBytes = 0;
-    entries.forEach(({ id, digest, dependencies, value, notes, cause }, index) => {
-      header.ids.push(id);
-      if (notes) header.notes.push([index, notes]);
-      if (cause) header.causes.push([index, cause]);
-      digests += digest;
-      header.edges += dependencies.length;
-      valueBytes +=
-        typeof value === "string"
-          ? Buffer.byteLength(value)
-          : (value.pack.#valueStarts[value.index + 1] as number) - (value.pack.#valueStarts[value.index] as number);
-      edgeStarts[index + 1] = header.edges;
-      valueStarts[index + 1] = valueBytes;
-    });
+  addValue(json: string): void {
+    this.#values.push(json);
+    this.#valueBytes += Buffer.byteLength(json);
+  }
 
-    const edges = new Uint32Array(header.edges);
-    const values = Buffer.allocUnsafe(valueBytes);
-    entries.forEach(({ dependencies, value }, index) => {
-      edges.set(dependencies, edgeStarts[index]);
-      const start = valueStarts[index] as number;
-      if (typeof value === "string") return void values.write(value, start);
-      const from = value.pack.#valueStarts;
-      value.pack.#values.copy(values, start, from[value.index], from[value.index + 1]);
-    });
+  copyValue({ values, valueStarts }: Pack, index: number): void {
+    const start = valueStarts[index] as number;
+    const end = valueStarts[index + 1] as number;
+    const last = this.#values[this.#values.length - 1];
+    if (typeof last === "object" && last.from === values && last.end === start) last.end = end;
+    else this.#values.push({ from: values, start, end });
+    this.#valueBytes += end - start;
+  }
 
-    const json = Buffer.from(JSON.stringify(header));
-    const length = Buffer.alloc(4);
-    length.writeUInt32LE(json.length);
-    const tables = [edgeStarts, valueStarts, edges].map(({ buffer }) => new Uint8Array(buffer));
-    return Buffer.concat([length, json, Buffer.from(digests, "latin1"), ...tables, values]);
+  endNode(id: string, digest: string, notes: string, cause: string): void {
+    const index = this.#header.ids.push(id) - 1;
+    if (notes !== "") this.#header.notes.push([index, notes]);
+    if (cause !== "") this.#header.causes.push([index, cause]);
+    this.#digests.push(digest);
+    this.#edgeStarts.push(this.#edges.length);
+    this.#valueStarts.push(this.#valueBytes);
+  }
+
+  finish(): Buffer {
+    const header = JSON.stringify({ ...this.#header, edges: this.#edges.length });
+    const headerBytes = Buffer.byteLength(header);
+    const tables = new Uint8Array(new Uint32Array(this.#edgeStarts.concat(this.#valueStarts, this.#edges)).buffer);
+    const bytes = Buffer.allocUnsafe(
+      4 + headerBytes + this.#digests.length * DIGEST_LENGTH + tables.length + this.#valueBytes,
+    );
+    let offset = bytes.writeUInt32LE(headerBytes);
+    offset += bytes.write(header, offset);
+    offset += bytes.write(this.#digests.join(""), offset, "latin1");
+    bytes.set(tables, offset);
+    offset += tables.length;
+    for (const value of this.#values) {
+      offset +=
+        typeof value === "string" ? bytes.write(value, offset) : value.from.copy(bytes, offset, value.start, value.end);
+    }
+    return bytes;
   }
 }

@@ -1,0 +1,36 @@
+// The second thread of a large cold build. See analyzer.ts.
+import { parentPort } from "node:worker_threads";
+import { decode } from "../files/decode.ts";
+import { analyzeSkill, renderPart } from "../markdown/index.ts";
+import type { SkillInput } from "../markdown/types.ts";
+
+export type Request = readonly { readonly input: Omit<SkillInput, "source">; readonly bytes: Uint8Array }[];
+
+export interface Reply {
+  /** For each skill its analysis, or null if it is not text. JSON is quicker to read back than a structured clone. */
+  readonly analyses: string;
+  /** The section of each skill that has no support files, as it is in most agents. They lie end to end. */
+  readonly sections: ArrayBuffer;
+  readonly ends: readonly number[];
+}
+
+parentPort?.on("message", (request: Request) => {
+  const results = request.map(({ input, bytes }) => {
+    const source = decode(bytes);
+    const analysis = source === undefined ? null : analyzeSkill({ ...input, source });
+    const isPlain = analysis && input.supportFiles.length === 0;
+    return {
+      analysis,
+      section: isPlain ? renderPart(source as string, analysis, { edits: [], removedBytes: 0 }, "") : "",
+    };
+  });
+  const sections = Buffer.allocUnsafeSlow(results.reduce((sum, { section }) => sum + Buffer.byteLength(section), 0));
+  let end = 0;
+  const ends = results.map(({ section }) => (end += sections.write(section, end)));
+  const reply: Reply = {
+    analyses: JSON.stringify(results.map(({ analysis }) => analysis)),
+    sections: sections.buffer,
+    ends,
+  };
+  parentPort?.postMessage(reply, [sections.buffer]);
+});
