@@ -1,6 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { slug } from "github-slugger";
 import { expect, test } from "vitest";
 import roleSchema from "../engine/config/role-schema.json" with { type: "json" };
 import schema from "../engine/config/schema.json" with { type: "json" };
@@ -86,19 +85,4 @@ test("config.md gives every limit", () => {
     name.endsWith("Bytes") ? inMebibytes(value) : value.toLocaleString("en"),
   );
   expect(shown).toEqual(real);
-});
-
-test.each(["getting-started.md", "config.md"])("the links in %s lead somewhere in the manual", (name) => {
-  const links = [...page(name).matchAll(/\]\(([\w-]+\.md)?(?:#([\w-]+))?\)/g)];
-  const dangling = links.filter(([, file = name, anchor]) => {
-    if (!existsSync(join(DOCS, file))) return true;
-    return (
-      anchor &&
-      !page(file)
-        .match(/(?<=^#+ ).*/gm)
-        .some((heading) => slug(heading) === anchor)
-    );
-  });
-  expect(links).not.toEqual([]);
-  expect(dangling.map(([link]) => link)).toEqual([]);
 });

@@ -3,12 +3,19 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { breadth } from "./breadth.ts";
+import { benchNx } from "./nx.ts";
 import { remote } from "./remote.ts";
 import { scaling } from "./scaling.ts";
 import { speedTable } from "./speed-table.ts";
+import { measureVite } from "./vite.ts";
 import { samplesIn, writeWorkload } from "./workload.ts";
 
-const SUITES = { table: speedTable, scaling, breadth, remote };
+const vite = async ({ workload }) => {
+  for (const size of ["S", "L"]) console.log(`\n## Vite, ${size}\n`, await measureVite(workload(size)));
+};
+const nx = async ({ workload }) => console.log("\n## Nx\n", await benchNx({ workload: workload("L") }));
+
+const SUITES = { table: speedTable, scaling, breadth, remote, vite, nx };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,3 +1,4 @@
+import { digestOf } from "../../cache/digest.ts";
 import { flowInputFrom } from "../cast/flow-input.ts";
 import { indexOf, type Member } from "../cast/member.ts";
 import type { Config, Located } from "../config/model.ts";
@@ -132,7 +133,9 @@ export function defineConfigNodes(
 
 export function orchestratorOf({ name, team, cast }: Definition): string | undefined {
   if (team?.orchestrator) return indexOf(cast).get(team.orchestrator.value)?.name;
-  return team && `${slugOf(name, 64 - "-orchestrator".length) || "team"}-orchestrator`;
+  if (!team) return undefined;
+  // Names without a Latin letter have no slug, and must still differ between teams that share a folder.
+  return `${slugOf(name, 64 - "-orchestrator".length) || `team-${digestOf(name).slice(0, 8)}`}-orchestrator`;
 }
 
 export function splitOnce(text: string): [string, string] {

@@ -112,6 +112,17 @@ function describe(failure: ErrorObject, at: Origin): Finding {
           : found === "string" && expected.includes("array")
             ? `Write it as a list: [${String(data)}]`
             : undefined;
+      if (
+        at.path[0] === "state" &&
+        at.path.length === 3 &&
+        ["input", "location"].includes(String(at.path[2])) &&
+        expected.includes("string")
+      ) {
+        return invalid(
+          `be a type, but is ${TYPE_WORDS[found]}`,
+          "An entry without `type` is a custom type. If this is a field, check its `type` key.",
+        );
+      }
       return invalid(`be ${words}, but is ${TYPE_WORDS[found]}`, help);
     }
     case "enum": {

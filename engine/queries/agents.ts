@@ -4,6 +4,7 @@ import { NEUTRAL } from "../compile/prompts.ts";
 import type { Query, Session } from "../compile/session.ts";
 import type { AgentSettings } from "../config/model.ts";
 import { childOf } from "../sources/skill-folder.ts";
+import { withAllRestrictions } from "../targets/kit/tool-policy.ts";
 
 /** An agent compiled for no tool in particular, ready for an SDK. */
 export interface CompiledAgent {
@@ -15,6 +16,8 @@ export interface CompiledAgent {
   readonly allowedTools?: readonly string[];
   /** Only a person may start it. */
   readonly userOnly: boolean;
+  /** Only a model may start it. */
+  readonly modelOnly: boolean;
   /** It must not start other agents. */
   readonly leaf: boolean;
   /** The files that the prompt refers to as `path`. `source` is relative to the root config. */
@@ -49,9 +52,10 @@ function compiled({ nodes }: Session, name: string): CompiledAgent {
     name,
     description: target.description,
     prompt: target.prompt({ ...NEUTRAL, supportFolder: "." }).text(),
-    settings: target.settings,
+    settings: withAllRestrictions(target).settings,
     allowedTools: target.terms.allowedTools,
     userOnly: target.terms.userOnly,
+    modelOnly: target.terms.modelOnly ?? false,
     leaf: target.leaf,
     supportFiles: nodes.partsOf(recipe).flatMap(({ skill }) =>
       skill.supportFiles.map((file) => ({
