@@ -92,7 +92,7 @@ function invocationOf(flags: Flags, operands: readonly string[], isShortLived: b
 function optimizeLess(): void {
   const major = Number.parseInt(process.versions.node, 10);
   // Later versions have a cheap middle tier, and no such flag.
-  if (major === 20) process.getBuiltinModule("node:v8").setFlagsFromString("--interrupt-budget=4000000");
+  if (major === 20) process.getBuiltinModule("node:v8").setFlagsFromString("--interrupt-budget=1000000");
 }
 
 function printJson({ ok, diagnostics, override, json }: Outcome): void {

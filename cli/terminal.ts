@@ -40,6 +40,11 @@ export function print(descriptor: Descriptor, text: string): void {
   streamed.get(descriptor)?.write(rest);
 }
 
+/** False if anything went to a stream, which may still be writing it. */
+export function isFlushed(): boolean {
+  return streamed.size === 0;
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -169,3 +169,22 @@ test("the cache stays within its bound over two thousand edits", async () => {
     if (edit % 100 === 99) expect(size()).toBeLessThanOrEqual(maxBytes);
   }
 });
+
+test("damaged bytecode is replaced, and a folder for it that others can write to is not used", () => {
+  const rig = new Rig({ ...SMALL_TEAM, "../tmp/.keep": "" });
+  const run = () => (
+    fs.rmSync(rig.path("build"), { recursive: true, force: true }), rig.run([], { env: { TMPDIR: rig.path("../tmp") } })
+  );
+  const clean = run();
+  const folder = `../tmp/skillkiln-code-${process.getuid()}`;
+  const damage = () =>
+    rig.write(Object.fromEntries(Object.keys(rig.tree(folder)).map((name) => [`${folder}/${name}`, "damaged"])));
+  const sizes = () => new Set(Object.values(rig.tree(folder)).map(({ length }) => length));
+  damage();
+  expect(run()).toEqual(clean);
+  expect(sizes().size).toBeGreaterThan(1);
+  damage();
+  fs.chmodSync(rig.path(folder), 0o777);
+  expect(run()).toEqual(clean);
+  expect(sizes().size).toBe(1);
+});

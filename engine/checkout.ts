@@ -54,7 +54,7 @@ export class Checkout {
     return cache?.remote?.canWrite && !offline ? cache.remote.url.replace(/(?<=\/\/).*@|\?.*/g, "") : undefined;
   }
 
-  save(graph: Buffer): void {
+  save(graph: readonly Uint8Array[]): void {
     const { ids, values } = this.stamps;
     this.#snapshot?.write({ ids, stamps: values, settled: this.#settled, sharing: this.sharing }, graph);
   }

@@ -1,6 +1,6 @@
 // One file per checkout: the stamps and outcome of the last build, then its graph. A build that finds every stamp
 // unchanged reads only the first part. Every build loads this module, so it imports nothing heavy.
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, readSync, renameSync, rmSync, writevSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { compilerBuild } from "./build-info.ts";
@@ -67,16 +67,24 @@ export class Snapshot {
   }
 
   /** A snapshot that cannot be written only costs the next build time. */
-  write({ stamps, ...rest }: SnapshotHead, graph: Buffer): void {
+  write({ stamps, ...rest }: SnapshotHead, graph: readonly Uint8Array[]): void {
     const json = Buffer.from(JSON.stringify({ build: compilerBuild, checkout: this.#checkout, ...rest }));
-    const head = Buffer.concat([new Uint8Array(stamps.buffer, stamps.byteOffset, stamps.byteLength), json]);
-    const preamble = new Uint32Array([json.length, stamps.byteLength, graph.length, crc32(head), crc32(graph)]);
+    const head = [new Uint8Array(stamps.buffer, stamps.byteOffset, stamps.byteLength), json];
+    // zlib starts a checksum afresh when it is given no bytes.
+    const checksumOf = (pieces: readonly Uint8Array[]) =>
+      pieces.reduce((sum, piece) => (piece.length > 0 ? crc32(piece, sum) : sum), 0);
+    const length = graph.reduce((sum, piece) => sum + piece.length, 0);
+    const preamble = new Uint32Array([json.length, stamps.byteLength, length, checksumOf(head), checksumOf(graph)]);
     const temporary = `${this.#path}.${process.pid}.tmp`;
     try {
       mkdirSync(dirname(this.#path), { recursive: true });
       try {
-        writeFileSync(temporary, Buffer.concat([new Uint8Array(preamble.buffer), head]));
-        writeFileSync(temporary, graph, { flag: "a" });
+        const descriptor = openSync(temporary, "w");
+        try {
+          writevSync(descriptor, [preamble, ...head, ...graph]);
+        } finally {
+          closeSync(descriptor);
+        }
         // Removed first, as ext4 flushes a file to disk when it is renamed over another.
         rmSync(this.#path, { force: true });
         renameSync(temporary, this.#path);

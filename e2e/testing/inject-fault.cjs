@@ -5,6 +5,8 @@ const fs = require("node:fs");
 const CHANGING = ["mkdirSync", "writeFileSync", "writevSync", "renameSync", "unlinkSync", "rmSync", "rmdirSync"];
 const { FAULT, FAULT_AT } = process.env;
 let calls = 0;
+// Saving bytecode would add calls to the first run only.
+process.env.NODE_DISABLE_COMPILE_CACHE = "1";
 
 for (const name of CHANGING) {
   const original = fs[name];

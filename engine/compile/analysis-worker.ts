@@ -14,6 +14,10 @@ export interface Reply {
   readonly ends: readonly number[];
 }
 
+// While the config is being read there is nothing else to do, and the first parse is the slowest.
+const SAMPLE = "---\nname: a\n---\n# A\n\nSee [b](b.md) and `c`.\n\n## D\n\n- e\n\n```\nf\n```\n";
+analyzeSkill({ name: "a", file: "a/SKILL.md", folderName: "a", source: SAMPLE, supportFiles: [] });
+
 parentPort?.on("message", (request: Request) => {
   const results = request.map(({ input, bytes }) => {
     const source = decode(bytes);

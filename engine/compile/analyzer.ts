@@ -35,6 +35,7 @@ export class Analyzer {
   readonly #ahead = new Map<string, Batch | Analyzed | undefined>();
   readonly #sent: Batch[] = [];
   #worker: Worker | undefined;
+  #isFed = false;
 
   constructor(pool: SkillPool | undefined) {
     this.#pool = pool;
@@ -64,7 +65,9 @@ export class Analyzer {
 
   /** Hands the thread its work, once, in the order in which it will be needed. */
   runAhead(jobs: () => Iterable<AnalysisJob & { readonly bytes: Buffer }>): void {
-    if (!this.#worker || this.#ahead.size > 0) return;
+    if (!this.#worker || this.#isFed) return;
+    const all = jobs();
+    this.#isFed = true;
     let keys: string[] = [];
     let request: Request[number][] = [];
     const send = () => {
@@ -75,7 +78,7 @@ export class Analyzer {
       this.#worker?.postMessage(request);
       [keys, request] = [[], []];
     };
-    for (const job of jobs()) {
+    for (const job of all) {
       const key = keyOf(job);
       if (this.#pool?.has(key)) continue;
       request.push({ input: job.input, bytes: job.bytes });

@@ -17,6 +17,11 @@ export function planOutputs(session: Session, findings: Finding[]): Planned | un
   const { nodes, options, targets: known, git, analyzer } = session;
   session.expectFullCompile();
   const hasLockfile = nodes.files.file(LOCKFILE_NAME).kind !== "missing";
+  analyzer.runAhead(() => {
+    const agents = nodes.config()?.cast.filter((member) => member.kind === "composed" && member.emit) ?? [];
+    options.onLargeBuild?.(agents.length);
+    return nodes.jobsFor(agents.map(({ name }) => name));
+  });
   const roster = nodes.roster();
   if (!roster) {
     // A damaged lockfile may be why an import did not load.
@@ -29,10 +34,6 @@ export function planOutputs(session: Session, findings: Finding[]): Planned | un
   const chosen = chooseTargets(known, options.targets, roster.targets, options.configName);
   findings.push(...(lock?.findings ?? []), ...chosen.findings);
 
-  analyzer.runAhead(() => {
-    options.onLargeBuild?.(roster.agents.length);
-    return nodes.jobsFor(roster.agents);
-  });
   nodes.skillFolders();
   nodes.targetKeys();
   const targets = chosen.targets.map(({ name, folder, listed }) => ({

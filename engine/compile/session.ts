@@ -26,8 +26,8 @@ import { placeTargets } from "./targets.ts";
 // Opening the store costs about as much as compiling this many files or nodes, so smaller changes go without it.
 const FEWEST_CHANGES_WORTH_A_LOOKUP = 40;
 const FEWEST_NODES_WORTH_SHARING = 200;
-// In bytes, as the number of skills is not known until it is too late to start one. This is about 500 skills.
-const SMALLEST_CONFIG_WORTH_A_THREAD = 45_000;
+// In bytes, as the number of skills is not known until it is too late to start one. This is about 150 skills.
+const SMALLEST_CONFIG_WORTH_A_THREAD = 12_000;
 const MOST_RESTARTS = 20;
 
 /** A question for the graph. It may add findings of its own, and runs again from the start if it is suspended. */
@@ -169,15 +169,15 @@ export class Session {
     const { cache } = this.options;
     const { sharing, uploadsTo } = this.checkout;
     if (!cache) return;
-    const bytes = this.graph.pack();
+    const pack = this.graph.pack();
     const uploads = succeeded && uploadsTo !== undefined && sharing.uploadedTo !== uploadsTo;
     if (uploads || sharing.unshared >= FEWEST_NODES_WORTH_SHARING) {
       const { local, remote } = await this.#stores.open();
-      await sharePack(this.graph, this.#packIndexKey(), bytes, [local, uploads ? remote : undefined]);
+      await sharePack(this.graph, this.#packIndexKey(), Buffer.concat(pack), [local, uploads ? remote : undefined]);
       sharing.unshared = 0;
       if (uploads) sharing.uploadedTo = uploadsTo;
     }
-    this.checkout.save(bytes);
+    this.checkout.save(pack);
   }
 
   async closeStores(): Promise<Finding[]> {

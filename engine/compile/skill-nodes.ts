@@ -54,16 +54,14 @@ export function defineSkillNodes(
 ) {
   /** Reports each skill that is not where the config says, also those that no agent uses. */
   const skillFolders = graph.view("skill-folders", () => {
-    for (const { folder, at } of declaredSkills()) {
+    for (const folder of declaredFolders()) {
       const found = skillFileIn(files, folder);
-      if ("problem" in found) report(error(at, found.problem));
+      if ("problem" in found) for (const { at } of declarationsOf(folder)) report(error(at, found.problem));
     }
   });
-  const declaredSkills = graph.view("declared-skills", () =>
-    (config()?.cast ?? []).flatMap((member) =>
-      member.kind === "atomic" && member.folder !== undefined ? { folder: member.folder, at: member.at } : [],
-    ),
-  );
+  const atomicSkills = () => (config()?.cast ?? []).filter((member) => member.kind === "atomic");
+  const declarationsOf = (folder: string) => atomicSkills().filter((member) => member.folder === folder);
+  const declaredFolders = graph.view("declared-folders", () => atomicSkills().flatMap(({ folder }) => folder ?? []));
 
   /** Sections that came ready-made with their analyses, or have been rendered since, with the prefix that they hold. */
   const sections = new WeakMap<Skill, { prefix: string; bytes: Buffer }>();

@@ -109,8 +109,8 @@ export class Graph<Note> {
     return this.#nodes.has(id);
   }
 
-  /** All that this pass needed. */
-  pack(): Buffer {
+  /** All that this pass needed, as the pieces of a pack. */
+  pack(): Uint8Array[] {
     const writer = new PackWriter();
     for (const { id, digest, json, trace, index, notes, cause } of this.#visited) {
       const { edgeStarts, edges, nodes, pack } = trace;

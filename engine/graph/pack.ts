@@ -62,8 +62,9 @@ export class PackWriter {
   readonly #edges: number[] = [];
   readonly #edgeStarts = [0];
   readonly #valueStarts = [0];
-  /** New JSON, and stretches of other packs. After a small change nearly all values are one stretch. */
-  readonly #values: (string | { readonly from: Buffer; readonly start: number; end: number })[] = [];
+  /** Runs of new JSON, and stretches of other packs. After a small change nearly all values are one stretch. */
+  readonly #values: ({ readonly json: string[] } | { readonly from: Buffer; readonly start: number; end: number })[] =
+    [];
   #valueBytes = 0;
 
   addEdge(position: number): void {
@@ -71,15 +72,17 @@ export class PackWriter {
   }
 
   addValue(json: string): void {
-    this.#values.push(json);
+    const last = this.#values.at(-1);
+    if (last && "json" in last) last.json.push(json);
+    else this.#values.push({ json: [json] });
     this.#valueBytes += Buffer.byteLength(json);
   }
 
   copyValue({ values, valueStarts }: Pack, index: number): void {
     const start = valueStarts[index] as number;
     const end = valueStarts[index + 1] as number;
-    const last = this.#values[this.#values.length - 1];
-    if (typeof last === "object" && last.from === values && last.end === start) last.end = end;
+    const last = this.#values.at(-1);
+    if (last && "from" in last && last.from === values && last.end === start) last.end = end;
     else this.#values.push({ from: values, start, end });
     this.#valueBytes += end - start;
   }
@@ -93,22 +96,15 @@ export class PackWriter {
     this.#valueStarts.push(this.#valueBytes);
   }
 
-  finish(): Buffer {
-    const header = JSON.stringify({ ...this.#header, edges: this.#edges.length });
-    const headerBytes = Buffer.byteLength(header);
-    const tables = new Uint8Array(new Uint32Array(this.#edgeStarts.concat(this.#valueStarts, this.#edges)).buffer);
-    const bytes = Buffer.allocUnsafe(
-      4 + headerBytes + this.#digests.length * DIGEST_LENGTH + tables.length + this.#valueBytes,
+  /** The pack in pieces, since most of it can be written out without another copy. */
+  finish(): Uint8Array[] {
+    const header = Buffer.from(JSON.stringify({ ...this.#header, edges: this.#edges.length }));
+    const length = Buffer.alloc(4);
+    length.writeUInt32LE(header.length);
+    const tables = new Uint32Array(this.#edgeStarts.concat(this.#valueStarts, this.#edges));
+    const values = this.#values.map((value) =>
+      "json" in value ? Buffer.from(value.json.join("")) : value.from.subarray(value.start, value.end),
     );
-    let offset = bytes.writeUInt32LE(headerBytes);
-    offset += bytes.write(header, offset);
-    offset += bytes.write(this.#digests.join(""), offset, "latin1");
-    bytes.set(tables, offset);
-    offset += tables.length;
-    for (const value of this.#values) {
-      offset +=
-        typeof value === "string" ? bytes.write(value, offset) : value.from.copy(bytes, offset, value.start, value.end);
-    }
-    return bytes;
+    return [length, header, Buffer.from(this.#digests.join(""), "latin1"), new Uint8Array(tables.buffer), ...values];
   }
 }

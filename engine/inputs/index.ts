@@ -38,9 +38,8 @@ export async function teamInputs(given: TeamOptions): Promise<TeamInputs> {
 
   const { inputs, stamps } = await (await import("./trace.ts")).traceInputs(options);
   if (inputs.state === "exact")
-    memo?.write(
-      { ids: stamps.ids, stamps: stamps.values, sharing: { unshared: 0 } },
+    memo?.write({ ids: stamps.ids, stamps: stamps.values, sharing: { unshared: 0 } }, [
       Buffer.from(JSON.stringify(inputs)),
-    );
+    ]);
   return inputs;
 }

@@ -8,6 +8,7 @@ import { isSystemError } from "../files/system-error.ts";
 
 // Process ids are reused, so even a ticket that seems alive expires.
 const LONGEST_HOLD_MS = 5 * 60_000;
+const TICKET = /^\d+-\d+-\w*$/;
 
 /** Runs `work` while no other build on this machine writes under `root`. */
 export async function withLock<T>(root: string, work: () => Promise<T>): Promise<T> {
@@ -41,7 +42,7 @@ function tryLock(folder: string): string | undefined {
     if (isSystemError(thrown) && thrown.code === "ENOENT") return undefined;
     throw thrown;
   }
-  const rivals = readdirSync(folder).filter((name) => name !== own);
+  const rivals = readdirSync(folder).filter((name) => name !== own && TICKET.test(name));
   const dead = rivals.filter((name) => !isAlive(name));
   for (const name of dead) rmSync(join(folder, name), { force: true });
   if (dead.length === rivals.length) return ticket;
