@@ -13,6 +13,9 @@ const CHECKSUM_BYTES = 4;
 export function useCodeCache(require: NodeJS.Require, chunks: string): void {
   const loadPlainly = require.extensions[".js"];
   let folder: string | undefined | null = null;
+  const unsaved = new Map<string, Script>();
+  // At exit, so that the bytecode also holds the functions that were compiled only when they were called.
+  process.on("exit", () => unsaved.forEach((script, entry) => ignoringFailure(() => save(entry, script))));
 
   require.extensions[".cjs"] = (module: Module, file: string) => {
     if (folder === null) folder = privateFolder();
@@ -21,8 +24,7 @@ export function useCodeCache(require: NodeJS.Require, chunks: string): void {
     const cachedData = ignoringFailure(() => verified(readFileSync(entry)));
     const source = `(function(exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
     const script = new Script(source, { filename: file, cachedData });
-    // At exit, so that it also holds the functions that were compiled only when they were called.
-    if (!cachedData || script.cachedDataRejected) process.on("exit", () => ignoringFailure(() => save(entry, script)));
+    if (!cachedData || script.cachedDataRejected) unsaved.set(entry, script);
     script.runInThisContext()(module.exports, require, module, file, chunks);
   };
 }

@@ -73,7 +73,9 @@ async function underLock(session: Session, options: BuildOptions): Promise<Outco
     return session.restarting(() => attempt(session, options));
   };
   try {
-    return await withLock(site.root, work);
+    return await withLock(site.root, work, () =>
+      session.options.onProgress?.("Waiting for another build into the same folder…"),
+    );
   } catch (thrown) {
     const reason = reasonOf(thrown);
     const file = relativeTo(session.options.root, (thrown as NodeJS.ErrnoException).path ?? site.root);

@@ -1,6 +1,6 @@
 // Lock libraries for Node judge a holder dead by its age. That makes the build after a killed one wait for seconds,
 // and takes the lock from a live build that is busy writing. Asking whether the process lives does neither.
-import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
@@ -8,13 +8,16 @@ import { isSystemError } from "../files/system-error.ts";
 
 // Process ids are reused, so even a ticket that seems alive expires.
 const LONGEST_HOLD_MS = 5 * 60_000;
+// About five seconds.
+const TRIES_BEFORE_SAYING_SO = 400;
 const TICKET = /^\d+-\d+-\w*$/;
 
 /** Runs `work` while no other build on this machine writes under `root`. */
-export async function withLock<T>(root: string, work: () => Promise<T>): Promise<T> {
+export async function withLock<T>(root: string, work: () => Promise<T>, onLongWait: () => void): Promise<T> {
   const folder = join(tmpdir(), `skillkiln-${process.getuid?.() ?? "user"}-${digestOf(root).slice(0, 16)}`);
   let ticket = tryLock(folder);
-  while (ticket === undefined) {
+  for (let tries = 1; ticket === undefined; tries++) {
+    if (tries === TRIES_BEFORE_SAYING_SO) onLongWait();
     await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 20));
     ticket = tryLock(folder);
   }
@@ -51,9 +54,13 @@ function tryLock(folder: string): string | undefined {
 }
 
 function isAlive(ticket: string): boolean {
-  const [pid, since] = ticket.split("-").map(Number);
-  if (!pid || !since || Date.now() - since > LONGEST_HOLD_MS) return false;
+  const [pid, since] = ticket.split("-").map(Number) as [number, number];
+  if (Date.now() - since > LONGEST_HOLD_MS) return false;
+  // In a container, every run can have the same process id.
+  if (pid === process.pid) return since >= Date.now() - process.uptime() * 1000;
   try {
+    // Where nothing reaps orphans, as in many containers, a killed process keeps its id as a zombie.
+    if (process.platform === "linux") return !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, "latin1"));
     return process.kill(pid, 0);
   } catch {
     return false;
