@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { build } from "../engine/index.ts";
+import { build, cacheStats } from "../engine/index.ts";
 import { randomFrom } from "./testing/random.ts";
 import { CLI, cleanEnvironment, Rig, SMALL_TEAM, skill } from "./testing/rig.ts";
 
@@ -187,4 +187,10 @@ test("damaged bytecode is replaced, and a folder for it that others can write to
   fs.chmodSync(rig.path(folder), 0o777);
   expect(run()).toEqual(clean);
   expect(sizes().size).toBe(1);
+});
+
+test("the cache stays within its bound over many checkouts that compute nothing", async () => {
+  const cache = { dir: new Rig().cacheDir, maxBytes: 200_000, remote: false };
+  for (let checkout = 0; checkout < 100; checkout++) await build({ cwd: new Rig(SMALL_TEAM).root, cache });
+  expect((await cacheStats(cache)).bytes).toBeLessThanOrEqual(cache.maxBytes);
 });

@@ -101,7 +101,7 @@ export function definePrompts({ report }: NodeContext, config: ConfigNodes, skil
 
 const BLANK_LINE = Buffer.from("\n");
 
-export function promptFrom(sections: readonly Section[]): Prompt {
+function promptFrom(sections: readonly Section[]): Prompt {
   const chunks = sections.flatMap(({ content }, index) => (index === 0 ? content : [BLANK_LINE, content]));
   return { chunks, text: () => chunks.join("") };
 }

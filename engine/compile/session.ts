@@ -19,7 +19,7 @@ import { dependsOnPins, GitSources, LOCKFILE_INPUT } from "./git-sources.ts";
 import { markdownModule } from "./modules.ts";
 import { defineNodes, type Nodes } from "./nodes.ts";
 import { offerPacks, packIndexKey, sharePack } from "./shared-packs.ts";
-import { Stores } from "./stores.ts";
+import { hasRoomFor, Stores } from "./stores.ts";
 import type { PlacedTarget } from "./target-nodes.ts";
 import { placeTargets } from "./targets.ts";
 
@@ -47,6 +47,7 @@ export class Session {
   readonly #stores: Stores;
   readonly #packIndexKey: () => Digest;
   #isBlank: boolean;
+  #hasSnapshot: boolean;
   /** Nothing has been compiled or found in any cache yet. */
   #isColdStart: boolean;
 
@@ -85,6 +86,7 @@ export class Session {
     // A draft's files differ from the disk's whatever their stamps say.
     if (saved) this.graph.restore(new Pack(saved), (id) => !draft && stamps.isTrusted(id));
     this.#isBlank = !saved;
+    this.#hasSnapshot = saved !== undefined;
     this.#isColdStart = !saved;
   }
 
@@ -177,7 +179,9 @@ export class Session {
       sharing.unshared = 0;
       if (uploads) sharing.uploadedTo = uploadsTo;
     }
-    this.checkout.save(pack);
+    // A snapshot that replaces another takes about the same room, so only a checkout's first is accounted for.
+    this.#hasSnapshot ||= await hasRoomFor(cache, pack);
+    if (this.#hasSnapshot) this.checkout.save(pack);
   }
 
   async closeStores(): Promise<Finding[]> {

@@ -37,3 +37,13 @@ export class Stores {
     return remote?.problem;
   }
 }
+
+/** Makes room in the cache folder for a file that is kept outside the store. */
+export async function hasRoomFor(settings: CacheSettings, pieces: readonly Uint8Array[]): Promise<boolean> {
+  const { SizeBound } = await import("../../cache/maintenance.ts");
+  try {
+    return new SizeBound(settings).makeRoom(pieces.reduce((sum, { length }) => sum + length, 0));
+  } catch {
+    return false;
+  }
+}

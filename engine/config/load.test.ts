@@ -71,6 +71,7 @@ team:
     ["a repeated key", "name: t\nname: u\n", "yaml-syntax skillkiln.yaml:2:1"],
     ["two documents", "name: t\n---\nname: u\n", "yaml-syntax skillkiln.yaml:1:1"],
     ["an empty file", "", "missing-key skillkiln.yaml:1:1"],
+    ["an endless number", "name: t\nx-n: .inf\n", "invalid-value skillkiln.yaml:1:1"],
     ["a list", "- a\n", "invalid-value skillkiln.yaml:1:1"],
     ["a newer format", "format: 2\nname: t\n", "invalid-value skillkiln.yaml:1:9"],
     ["an alias of itself", "name: t\nx-a: &a [*a]\n", "too-large skillkiln.yaml:1:1"],

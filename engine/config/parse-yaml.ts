@@ -36,7 +36,16 @@ export function parseYaml(text: string, file: string): { value: unknown; finding
     const message = `YAML aliases here refer to themselves, or expand to over ${limits.yamlAliasValues} values`;
     return failure("too-large", message, "Use fewer nested aliases.");
   }
+  // The cache stores JSON, which would turn these into null in a warm build only.
+  if (/\.(inf|nan)\b/i.test(text) && hasNonFinite(value)) {
+    return failure("invalid-value", "The file has .inf or .nan as a value", "Use a number, or put the text in quotes.");
+  }
   return { value, findings: [] };
+}
+
+function hasNonFinite(value: unknown): boolean {
+  if (typeof value === "number") return !Number.isFinite(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(hasNonFinite);
 }
 
 /** Aliases share objects, so a small file can stand for an endless or enormous value. */

@@ -9,11 +9,7 @@ import type { RunPlan, Simulation } from "../plan/index.ts";
 import { suggest } from "../spelling.ts";
 
 /** The team's flow, with its faults reported. Undefined if there is none, or if it must be sound and is not. */
-export function flowOfTeam(
-  { nodes, options }: Session,
-  findings: Finding[],
-  mustBeSound: boolean,
-): FlowInput | undefined {
+function flowOfTeam({ nodes, options }: Session, findings: Finding[], mustBeSound: boolean): FlowInput | undefined {
   const definition = nodes.config();
   const { sound } = nodes.flow();
   if (definition?.flowIntact && !definition.team) {

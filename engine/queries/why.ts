@@ -22,7 +22,7 @@ export type Explanation =
   | { readonly kind: "source"; readonly file: string; readonly outputs: readonly string[] };
 
 /** The files that a planned file is made from. */
-export function inputsOf({ graph, nodes }: Session, { node }: PlannedFile): string[] {
+function inputsOf({ graph, nodes }: Session, { node }: PlannedFile): string[] {
   const paths = graph
     .explain(node)
     .inputs.map(partsOf)
