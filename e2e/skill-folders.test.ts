@@ -190,3 +190,11 @@ describe("budgets", () => {
     expect(size() - deduped).toBe(savedBytes);
   });
 });
+
+test("a skill that was saved empty warns", () => {
+  const rig = new Rig({ ...SMALL_TEAM, "skills/review/SKILL.md": "" });
+  expect(rig.json()).toMatchObject({
+    status: 0,
+    diagnostics: [{ code: "empty-skill", file: "skills/review/SKILL.md" }],
+  });
+});

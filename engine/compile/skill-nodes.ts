@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
 import { indexOf, leavesOf, type Member, type RoleMember, type SkillMember } from "../cast/member.ts";
-import { error, type Finding, startOf } from "../diagnostic.ts";
+import { error, type Finding, startOf, warning } from "../diagnostic.ts";
 import { readText } from "../files/read-text.ts";
 import { limits } from "../limits.ts";
 import { type ComposedPart, isShared, renderPart, type SkillAnalysis } from "../markdown/compose-entry.ts";
@@ -104,6 +104,10 @@ export function defineSkillNodes(
       supportFiles,
       analysis: { ...analysis, findings: [] },
     };
+    if (analysis.body[0] === analysis.body[1]) {
+      const help = "Write its instructions after the frontmatter, or stop composing it.";
+      report(warning(startOf(file), { code: "empty-skill", message: `${file} has no text`, help }));
+    }
     if (section) sections.set(parsed, { prefix: "", bytes: section });
     // A pooled analysis may have been made for another team, under another path.
     for (const finding of analysis.findings) report(placedIn([parsed], { ...finding, at: { ...finding.at, file } }));

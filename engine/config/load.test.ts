@@ -216,3 +216,13 @@ describe("roles", () => {
     expect(places).toEqual(["invalid-value one/a.yaml:4:11"]);
   });
 });
+
+test.each([
+  ["a fence", "```yaml\nname: t\n```\n", "Remove the ``` lines"],
+  ["a no-break space", "name:\u00a0t\nversion: a\n", "Line 1 has a no-break space"],
+  ["a quoted number", 'name: t\nteam: { caps: { agents: "3" }, flow: [a: {}] }', "Remove the quotes"],
+  ["an unquoted comma", agents("    x: { compose: [a], description: Reads, writes }"), "put that text in quotes"],
+  ["a misspelled type", "name: t\nstate:\n  plan: { tpye: string, input: true }", "check its `type` key"],
+])("the hint for %s names the cause", (_, yaml, help) => {
+  expect(load(yaml).findings).toMatchObject([{ help: expect.stringContaining(help) }]);
+});

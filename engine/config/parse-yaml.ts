@@ -25,7 +25,7 @@ export function parseYaml(text: string, file: string): { value: unknown; finding
   } catch (cause) {
     if (!(cause instanceof YAMLException)) throw cause;
     const at = { file, line: (cause.mark?.line ?? 0) + 1, column: (cause.mark?.column ?? 0) + 1 };
-    const help = HELP.find(([pattern]) => pattern.test(cause.reason))?.[1] ?? "";
+    const help = pasteHelp(text) ?? HELP.find(([pattern]) => pattern.test(cause.reason))?.[1] ?? "";
     return failure("yaml-syntax", `Invalid YAML: ${cause.reason}`, help, at);
   }
   if (documents.length > 1) {
@@ -41,6 +41,15 @@ export function parseYaml(text: string, file: string): { value: unknown; finding
     return failure("invalid-value", "The file has .inf or .nan as a value", "Use a number, or put the text in quotes.");
   }
   return { value, findings: [] };
+}
+
+/** Causes that the parser cannot name, and that come with text copied from a page. */
+function pasteHelp(text: string): string | undefined {
+  if (/^\s*```/.test(text)) return "Remove the ``` lines around the YAML.";
+  const space = text.search(/^[ -]{0,200}(?:[\w-]{1,200}:)?\u00a0/m);
+  return space === -1
+    ? undefined
+    : `Line ${text.slice(0, space).split("\n").length} has a no-break space where a plain space belongs.`;
 }
 
 function hasNonFinite(value: unknown): boolean {

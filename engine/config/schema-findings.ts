@@ -72,6 +72,23 @@ function commonSlip({ data, params, parentSchema }: ErrorObject, at: Origin): st
   return undefined;
 }
 
+function typeHelp(data: unknown, expected: readonly string[], { path }: Origin): string | undefined {
+  const [section, , key] = path;
+  if (
+    section === "state" &&
+    path.length === 3 &&
+    (key === "input" || key === "location") &&
+    expected.includes("string")
+  ) {
+    return "An entry without `type` is a custom type. If this is a field, check its `type` key.";
+  }
+  if (typeof data === "number" || typeof data === "boolean")
+    return expected.includes("string") ? "Put it in quotes." : undefined;
+  if (typeof data !== "string") return undefined;
+  if (expected.includes("array")) return `Write it as a list: [${data}]`;
+  return /^(\d+|true|false)$/.test(data) ? "Remove the quotes." : undefined;
+}
+
 function describe(failure: ErrorObject, at: Origin): Finding {
   const { keyword, params, data, parentSchema, propertyName } = failure;
   const subject = at.path.length === 0 ? "The file" : `\`${at.path.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]")}\``;
@@ -105,25 +122,7 @@ function describe(failure: ErrorObject, at: Origin): Finding {
       const expected: string[] = [params.type].flat();
       const found = data === null ? "null" : Array.isArray(data) ? "array" : typeof data;
       const words = expected.map((type) => TYPE_WORDS[type]).join(" or ");
-      const scalar = found === "number" || found === "boolean";
-      const help =
-        scalar && expected.includes("string")
-          ? "Put it in quotes."
-          : found === "string" && expected.includes("array")
-            ? `Write it as a list: [${String(data)}]`
-            : undefined;
-      if (
-        at.path[0] === "state" &&
-        at.path.length === 3 &&
-        ["input", "location"].includes(String(at.path[2])) &&
-        expected.includes("string")
-      ) {
-        return invalid(
-          `be a type, but is ${TYPE_WORDS[found]}`,
-          "An entry without `type` is a custom type. If this is a field, check its `type` key.",
-        );
-      }
-      return invalid(`be ${words}, but is ${TYPE_WORDS[found]}`, help);
+      return invalid(`be ${words}, but is ${TYPE_WORDS[found]}`, typeHelp(data, expected, at));
     }
     case "enum": {
       const allowed: string[] = params.allowedValues.map(String);
