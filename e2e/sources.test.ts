@@ -116,7 +116,7 @@ describe("git sources", () => {
     const { host, machine } = await pinnedProject();
     const built = machine.tree("build");
     machine.write({
-      "skillkiln.local.yaml": "skills: { atomic: { review: 'github:acme/skills/skills/review#main' } }",
+      "skillkiln.local.yaml": "skills: { atomic: { review: 'github:acme/skills/skills/review' } }",
     });
     await machine.result();
     expect(machine.read("build/reviewer/SKILL.md")).toContain("Skim.");
@@ -242,4 +242,13 @@ test("the example in docs/sources.md builds", async () => {
     "node_modules/@acme/kit/testing/SKILL.md": skillText("testing", "Test."),
   };
   expect((await new Machine(files, host.env).result(["--strict"])).codes).toEqual([]);
+});
+
+test("update points from a skill that an import brings to that import", async () => {
+  const host = skillsHost();
+  host.commit("acme/skills", { "skillkiln.yaml": "name: shared\nskills: { atomic: { review: ./skills/review } }" });
+  const config =
+    "name: team\nimports: [github:acme/skills]\nskills: { composed: { a: { compose: [review], description: A. } } }";
+  const { diagnostics } = await new Machine({ "skillkiln.yaml": config }, host.env).result(["update", "review"]);
+  expect(diagnostics).toMatchObject([{ help: expect.stringContaining("name the import: github:acme/skills") }]);
 });

@@ -32,12 +32,7 @@ export async function update(session: Session, names: readonly string[]): Promis
   const unknown = names.find((name) => named(name).length === 0);
   if (unknown !== undefined && !before.value) return { ...before, value: undefined };
   if (unknown !== undefined) {
-    const help =
-      suggest(
-        unknown,
-        known.map(({ skill, request }) => skill ?? sourceOf(request)),
-      ) ?? "Name a skill that has a git source.";
-    return failure(configName, "unknown-skill", `"${unknown}" has no git source`, help);
+    return failure(configName, "unknown-skill", `"${unknown}" has no pin of its own`, helpFor(unknown, known));
   }
 
   session.resetPins(names.length === 0 || names.flatMap(named).map(({ request }) => request));
@@ -58,6 +53,13 @@ export async function update(session: Session, names: readonly string[]): Promis
     roster.requests.flatMap(({ request, skill }) => (request === pin.request ? (skill ?? []) : []));
   const moved = (lock?.moved ?? []).map((pin) => ({ ...pin, skills: skillsOf(pin) }));
   return { ...after, value: { moved, agents: changedAgents(before.value, after.value) } };
+}
+
+function helpFor(name: string, known: Roster["requests"]): string {
+  const names = known.map(({ skill, request }) => skill ?? sourceOf(request));
+  const help = suggest(name, names) ?? "Name a skill that has a git source.";
+  const imports = known.flatMap(({ skill, request }) => (skill === undefined ? sourceOf(request) : []));
+  return imports.length === 0 ? help : `${help} To move what an import brings, name the import: ${imports.join(", ")}.`;
 }
 
 /** The agents that have a file in one plan which the other lacks, or has with other content. */

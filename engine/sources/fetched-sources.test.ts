@@ -205,6 +205,20 @@ describe("the lockfile", () => {
     host.takeConnections();
   });
 
+  test("keeps a pin when its source is written another way", async () => {
+    const page = "https://github.com/o/r/tree/main/skills/a/";
+    const respelt = await build([page, B], { lockText });
+    expect([respelt.bodies, respelt.moved, host.takeConnections()]).toEqual([["a1", "b1"], [], 0]);
+    expect(respelt.lockText).toBe(lockText.replace(A, page));
+    expect((await build([page], { lockText, frozen: true })).bodies).toEqual(["lock-drift"]);
+    const [moved] = (await build([page], { lockText, update: true })).moved;
+    expect([moved.from, moved.to, moved.files.length]).toEqual([first, second, 2]);
+
+    host.git("o/r", ["branch", "other"]);
+    const others = ["github:o/r/skills/a@other", "https://git.example/o/r.git/skills/a@main"];
+    expect((await build(others, { lockText })).bodies).toEqual(["a2", "a2"]);
+  });
+
   test("is sorted and versioned", () => {
     const { version, sources } = JSON.parse(lockText);
     expect([version, Object.keys(sources)]).toEqual([1, [A, B]]);

@@ -13,7 +13,7 @@ import { packTree } from "./git/tree.ts";
 import { type Loaded, loadTrees, type Pin, type Pinned, saveTrees, shareTrees } from "./git/tree-cache.ts";
 import type { FileChange } from "./git/tree-changes.ts";
 import { type LockfileUpdate, type LockOptions, nextLockfile, RELOCK } from "./lock-update.ts";
-import { type Lock, parseLock } from "./lockfile.ts";
+import { type Lock, parseLock, pinOf } from "./lockfile.ts";
 import { joinPath } from "./paths.ts";
 
 export type { LockfileUpdate, MovedPin } from "./lock-update.ts";
@@ -90,7 +90,7 @@ export class FetchedSources {
     for (const request of new Set(requests)) {
       if (this.#outcomes.has(request)) continue;
       const source = parseRequest(request);
-      const pin = this.#lock.get(request);
+      const pin = this.#options.frozen ? this.#lock.get(request) : pinOf(this.#lock, source);
       const { update } = this.#options;
       const mayMove = update === true || update?.includes(request);
       const need = { source, pin: mayMove ? undefined : pin };

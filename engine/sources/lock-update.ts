@@ -2,11 +2,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LOCKFILE_NAME, overrideNamesOf } from "../config/names.ts";
+import { parseYaml } from "../config/parse-yaml.ts";
 import { error, type Finding } from "../diagnostic.ts";
-import { sourceOf } from "./git/request.ts";
+import { parseGitSource } from "./git/address.ts";
+import { parseRequest, sourceOf } from "./git/request.ts";
 import type { Pin } from "./git/tree-cache.ts";
 import type { FileChange } from "./git/tree-changes.ts";
-import { formatLock, type Lock, type LockEntry, originOfPin } from "./lockfile.ts";
+import { formatLock, type Lock, type LockEntry, originOfPin, pinOf } from "./lockfile.ts";
+import { entriesOf } from "./values.ts";
 
 export interface MovedPin {
   readonly request: string;
@@ -52,10 +55,11 @@ export function nextLockfile(before: Lock, uses: ReadonlyMap<string, Use>, optio
     if (!pin) continue;
     const configs = usersOf(request, old?.configs ?? [], use !== undefined);
     if (configs.length > 0) lock.set(request, { ...pin, configs });
-    if (pin.commit !== old?.commit || pin.digest !== old.digest) {
+    const earlier = old ?? pinOf(before, parseRequest(request));
+    if (pin.commit !== earlier?.commit || pin.digest !== earlier.digest) {
       moved.push({
         request,
-        ...(old && { from: old.commit }),
+        ...(earlier && { from: earlier.commit }),
         to: pin.commit,
         ...(use?.files && { files: use.files }),
       });
@@ -86,7 +90,7 @@ function usersAfter({ rootDir, configName, update }: LockOptions) {
     const others = before.filter((name) => name !== configName && remains(name));
     if (override === undefined) return isUsed ? [...others, configName] : others;
     const source = sourceOf(request);
-    const isPersonal = override.includes(source) && !config?.includes(source);
+    const isPersonal = namesSource(override, source) && !namesSource(config ?? "", source);
     const isShared = (isUsed && !isPersonal) || before.includes(configName);
     return [
       ...others.filter((name) => name !== overrideName),
@@ -94,6 +98,16 @@ function usersAfter({ rootDir, configName, update }: LockOptions) {
       ...(isUsed && isPersonal ? [overrideName] : []),
     ];
   };
+}
+
+/** Whether some value in a config is this source. One in a comment, or the start of a longer one, is not. */
+function namesSource(text: string, source: string): boolean {
+  const holds = (value: unknown): boolean => {
+    if (typeof value !== "string") return [...entriesOf(value).values()].some(holds);
+    const address = value.includes(source) ? parseGitSource(value) : undefined;
+    return address !== undefined && "source" in address && address.source === source;
+  };
+  return text.includes(source) && holds(parseYaml(text, "").value);
 }
 
 function textOf(path: string): string | undefined {

@@ -2,6 +2,8 @@ import type { Digest } from "../../cache/digest.ts";
 import { LOCKFILE_NAME } from "../config/names.ts";
 import { parseYaml } from "../config/parse-yaml.ts";
 import { error, type Finding, keyOf, type Origin } from "../diagnostic.ts";
+import { parseGitSource, readingsOf, repositoryName } from "./git/address.ts";
+import { type GitRequest, requestFor, sourceOf } from "./git/request.ts";
 import type { Pin } from "./git/tree-cache.ts";
 import { entriesOf } from "./values.ts";
 
@@ -65,6 +67,23 @@ export function formatLock(lock: Lock): string {
       { commit, path, digest: DIGEST_PREFIX + digest, configs: configs.toSorted() },
     ]);
   return `${JSON.stringify({ version: VERSION, sources: Object.fromEntries(sources) }, null, 2)}\n`;
+}
+
+/** A source's own pin, or else that of another way to write it, so that tidying a URL moves nothing. */
+export function pinOf(lock: Lock, source: GitRequest): Pin | undefined {
+  return lock.get(source.request) ?? [...lock].find(([request, pin]) => isSameSource(source, request, pin))?.[1];
+}
+
+function isSameSource(source: GitRequest, request: string, pin: Pin): boolean {
+  const ref = readingsOf(source).find(({ path }) => path === pin.path)?.ref;
+  if (ref === undefined) return false;
+  const other = parseGitSource(sourceOf(request));
+  return (
+    !("problem" in other) &&
+    requestFor(other, source.isImport) === request &&
+    repositoryName(other.url) === repositoryName(source.url) &&
+    readingsOf(other).some((reading) => reading.ref === ref && reading.path === pin.path)
+  );
 }
 
 export function originOfPin(request: string): Origin {
