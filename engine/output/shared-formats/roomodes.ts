@@ -1,5 +1,5 @@
 // Roo Code's .roomodes, in YAML or JSON. A part is one mode as compact JSON, and its id is the mode's slug.
-import { isMap, isNode, isScalar, isSeq, type ParsedNode, parseDocument, stringify, type YAMLSeq } from "yaml";
+import { isMap, isNode, isScalar, isSeq, type ParsedNode, parseDocument, stringify, visit, type YAMLSeq } from "yaml";
 import type { SharedFormat } from "../shared-format.ts";
 import { applyEdits, dissect, type Edit } from "./text.ts";
 
@@ -16,6 +16,13 @@ function parse(text: string) {
   const [fault] = document.errors;
   if (fault) throw new Error(`it is neither YAML nor JSON: ${fault.message.split(":\n")[0]}`);
   const root = document.contents;
+  // YAML would read a comment as part of the key after it, and so miss a list or a slug that is there.
+  visit(document, {
+    Pair(_, { key }) {
+      if (isScalar(key) && key.type === "PLAIN" && /^\/[/*]/.test(String(key.value)))
+        throw new Error("it has a // or /* comment, which neither YAML nor JSON allows");
+    },
+  });
   const list: unknown = isMap(root) ? root.get(KEY, true) : undefined;
   const absent = list === undefined || (isScalar(list) && list.value === null);
   if ((root && !isMap(root)) || !(absent || isSeq(list))) throw new Error(`it must hold a list named ${KEY}`);

@@ -111,6 +111,8 @@ describe("roomodes", () => {
   test.each([
     ["customModes: [", /neither YAML nor JSON/],
     ["customModes: 3", /must hold a list/],
+    ['{\n  // Ours\n  "customModes": []\n}', /comment/],
+    ['{"customModes": [{ /* Mine */ "slug": "b" }]}', /comment/],
     ["- a", /must hold a list/],
     ["customModes: [{slug: a}, {slug: a}]", /two modes/],
   ])("refuses %j", (file, reason) => {
