@@ -281,3 +281,17 @@ discussion: { max_rounds: 5, max_total_commands: 20, convergence_threshold: 1 }\
     expect(configOf(rig).team.flow[0].discussion.roles).toBe("coding");
   });
 });
+
+test("a Copilot agent whose file is renamed keeps its label, and adopt says so", () => {
+  const { rig, adoption } = adopted({ ".github/agents/Chief_Auditor.agent.md": agent("description: Audits.") });
+  expect(adoption.diagnostics).toMatchObject([
+    { code: "renamed", message: expect.stringContaining('"chief-auditor"') },
+  ]);
+  expect(rig.read(".github/agents/chief-auditor.agent.md")).toContain("name: Chief_Auditor\n");
+});
+
+test("a comment that repeats a setting is kept, and a # in a value is no comment", () => {
+  const frontmatter = 'name: auditor\ndescription: "Audits # of faults."\n# tools: Read\ntools: Read, Grep';
+  const { rig } = adopted({ ".claude/agents/auditor.md": agent(frontmatter) });
+  expect(rig.read("skillkiln.yaml").match(/^ *#.*/gm)).toEqual(["    # tools: Read"]);
+});

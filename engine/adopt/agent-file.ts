@@ -63,8 +63,8 @@ function withQuotedDescription(yaml: string): string {
 
 /** Whatever follows a `#` and is not part of a value. */
 function commentsIn(source: string, values: Loose): string[] {
-  const letters = (text: string) => text.replace(/\\[nt]|[^\p{L}\p{N}]/gu, "");
+  const letters = (text: string) => text.replace(/\\[nt]|[^#\p{L}\p{N}]/gu, "");
   const kept = letters(JSON.stringify(values));
   const candidates = [...source.matchAll(/(?:^|[ \t])#(.*)/gm)].map(([, comment = ""]) => comment);
-  return candidates.filter((comment) => !kept.includes(letters(comment)));
+  return candidates.filter((comment) => !kept.includes(letters(`#${comment}`)));
 }

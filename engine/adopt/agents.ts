@@ -9,6 +9,7 @@ import { standIn, standInContext } from "../targets/stand-in.ts";
 import { type Draft, shortened } from "./draft.ts";
 import type { FoundAgent } from "./found-agents.ts";
 import type { Loose, Project } from "./project.ts";
+import { isNamedByFile } from "./tools.ts";
 
 export interface AdoptedAgent {
   readonly name: string;
@@ -33,6 +34,12 @@ export function draftAgents(project: Project, draft: Draft, found: readonly Foun
       name,
       copies.flatMap(({ comments }) => comments),
     );
+    for (const { tool, file, identity } of copies) {
+      if (identity === name || !isNamedByFile(tool)) continue;
+      const message = `${tool.target.name} knows an agent by its file, so the next build turns "${identity}" into "${name}"`;
+      const help = "Change what starts it by its file's name, such as scripts and other agents' handoffs.";
+      project.report(warning(startOf(file), { code: "renamed", message, help }));
+    }
     return copies.map(({ tool, file }) => ({ name, target: tool.target.name, file }));
   });
 }
@@ -100,7 +107,7 @@ function settingsOf(name: string, description: string, copies: Copies, draft: Dr
     };
     const own = differences(built({}).fields, {
       ...copy.fields,
-      name: copy.fields.name ?? (copy.tool.namedByFile ? name : copy.identity),
+      name: copy.fields.name ?? copy.identity,
       description: copy.fields.description ?? description,
     });
     if (Object.keys(own).length > 0) overrides[target.name] = own;

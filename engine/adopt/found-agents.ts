@@ -4,7 +4,7 @@ import { error, startOf, warning } from "../diagnostic.ts";
 import { suggest } from "../spelling.ts";
 import { parseAgentFile } from "./agent-file.ts";
 import type { Loose, Project } from "./project.ts";
-import type { Tool } from "./tools.ts";
+import { isNamedByFile, type Tool } from "./tools.ts";
 
 export interface FoundAgent {
   readonly tool: Tool;
@@ -77,6 +77,6 @@ function readAgent(project: Project, tool: Tool, file: string, prefix: string, s
       error(startOf(file), { code: "unknown-key", message, help: suggest(key, accepts ?? []) ?? "Remove it." }),
     );
   }
-  const named = !tool.namedByFile && typeof fields.name === "string" && fields.name.trim() !== "";
+  const named = !isNamedByFile(tool) && typeof fields.name === "string" && fields.name.trim() !== "";
   return { tool, file, identity: named ? String(fields.name) : prefix + stem, fields, body, comments: parsed.comments };
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { locatorFor } from "../config/locate.ts";
 import { parseYaml } from "../config/parse-yaml.ts";
 import { type Diagnostic, error, type Finding, startOf } from "../diagnostic.ts";
+import { reasonOf } from "../files/system-error.ts";
 
 export type Loose = Record<string, unknown>;
 
@@ -74,8 +75,9 @@ export class Project {
   }
 
   #unreadable(path: string, cause: unknown): void {
-    const message = `${path} cannot be read (${(cause as NodeJS.ErrnoException).code})`;
-    const help = "Make it readable UTF-8 text, or move it away. Then run adopt again.";
+    const isText = (cause as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA";
+    const message = isText ? `${path} cannot be read: ${reasonOf(cause)}` : `${path} is not UTF-8 text`;
+    const help = `${isText ? "Fix that" : "Save it as UTF-8"}, or move it away. Then run adopt again.`;
     this.report(error(startOf(path), { code: "unreadable-file", message, help }));
   }
 }

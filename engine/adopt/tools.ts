@@ -18,14 +18,15 @@ export interface Tool {
   readonly extension: RegExp;
   /** The tool loads subfolders too. */
   readonly nested?: boolean;
-  /** The tool knows an agent by its file, and `name` is only a label. */
-  readonly namedByFile?: boolean;
   /** Files that are agents even without frontmatter. */
   readonly bare?: RegExp;
   /** The same keys as the target would spell them. */
   respell?(fields: Loose): Loose;
   guess(fields: Loose): Loose;
 }
+
+/** The tool knows an agent by its file, and `name` is only a label. */
+export const isNamedByFile = ({ target }: Tool): boolean => target.spec.agent.idKey === null;
 
 const MARKDOWN = /\.md$/i;
 const CLAUDE_KEYS =
@@ -74,7 +75,6 @@ export const tools: readonly Tool[] = [
     target: copilot,
     folders: ["agents"],
     extension: /(?:\.agent)?\.md$/i,
-    namedByFile: true,
     bare: /\.agent\.md$/i,
     respell: (fields) => withLists(fields, "tools"),
     guess: (fields) => ({ tools: portableTools(toolList(fields.tools), copilotTools), model: fields.model }),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { agentOf, skill } from "../markdown/testing/agents.ts";
+import { roomodes } from "../output/shared-formats/roomodes.ts";
 import { builtInTargets } from "./index.ts";
 import { emitWith } from "./testing/emit.ts";
 
@@ -109,5 +110,71 @@ describe("who may invoke", () => {
     const both = composing("user-invocable: false\ndisable-model-invocation: true");
     expect(emitWith("skill", {}, both).findings).toMatchObject([{ code: "not-invocable" }]);
     expect(emitWith("skill", { overrides: { skill: { "user-invocable": true } } }, both).findings).toEqual([]);
+  });
+});
+
+describe("the free-form frontmatter", () => {
+  test("adds its denials to the agent's own", () => {
+    const settings = { disallowedTools: ["Bash"], frontmatter: { disallowedTools: "Write" } };
+    expect(emitWith("claude-code", settings).fields.disallowedTools).toEqual(["Bash", "Write"]);
+  });
+
+  test.each([
+    [{ tools: ["Read", "Bash"], frontmatter: { tools: "Read" } }, ["error tools"]],
+    [{ tools: ["Read"], frontmatter: { tools: "Read, Bash" } }, []],
+    [{ permissionMode: "acceptEdits", frontmatter: { permissionMode: "plan" } }, ["error permissionMode"]],
+    [{ permissionMode: "plan", frontmatter: { permissionMode: "plan" } }, []],
+  ])("is not widened in silence: %j", (settings, reports) => {
+    expect(emitWith("claude-code", settings).reports).toEqual(reports);
+  });
+
+  test("gives a read-only agent no memory, which could write", () => {
+    const { fields, reports } = emitWith("claude-code", { access: "read-only", frontmatter: { memory: "project" } });
+    expect([fields.memory, reports]).toEqual([undefined, ["warning memory"]]);
+  });
+});
+
+describe("an override", () => {
+  const overriding = (target, own, more, settings) =>
+    emitWith(target, { ...settings, overrides: { [target]: own } }, more);
+
+  test.each([
+    ["claude-code", { disallowedTools: ["Bash"] }, { disallowedTools: ["Bash", "Agent"] }],
+    ["copilot", { tools: ["*"] }, { tools: ["read"] }],
+    ["kiro", { tools: ["read", "subagent"] }, { tools: ["read"] }],
+    ["opencode", { permission: { edit: "ask" } }, { permission: { edit: "ask", task: "deny" } }],
+    ["windsurf", { "max-nesting": 2 }, { model: "x" }],
+  ])("that lets an agent of a flat team delegate on %s is reported", (target, undoing, keeping) => {
+    const undone = (own) =>
+      overriding(target, own, { leaf: true }).findings.filter(({ message }) => /undo/.test(message));
+    expect(undone(undoing)).toMatchObject([{ code: "lost-setting", message: expect.stringContaining("flat") }]);
+    expect(undone(keeping)).toEqual([]);
+  });
+
+  test("that gives a read-only agent memory loses the restriction", () => {
+    expect(overriding("claude-code", { memory: "user" }, {}, { access: "read-only" }).reports).toEqual([
+      "error access",
+    ]);
+  });
+
+  test.each([
+    ["codex", "name", ["error name"]],
+    ["roo-code", "slug", ["error slug"]],
+    ["roo-code", "name", []],
+    ["copilot", "name", []],
+  ])("on %s of %s must leave the flow able to start the agent", (target, key, reports) => {
+    expect(overriding(target, { [key]: "other" }, { inFlow: true }).reports).toEqual(reports);
+    expect(overriding(target, { [key]: "other" }).reports).toEqual([]);
+  });
+
+  test.each([{ nested: { list: ["a", null] } }, { developer_instructions: { a: 1 } }])(
+    "that TOML cannot hold is an error: %j",
+    (own) => expect(overriding("codex", own).reports).toEqual([`error ${Object.keys(own)[0]}`]),
+  );
+
+  test("leaves a mode that is read back as it was written", () => {
+    const [{ content, part }] = overriding("roo-code", { slug: "other", source: "project" }).files;
+    const parts = new Map([[part.id, content]]);
+    expect(roomodes.read(roomodes.write(undefined, parts))).toEqual(parts);
   });
 });

@@ -4,7 +4,7 @@ import type { Format } from "../kit/format.ts";
 import { LOSABLE, type Losses } from "../kit/losses.ts";
 import { modelFor } from "../kit/models.ts";
 import { guardedSkill } from "../kit/skills.ts";
-import { readOnlyBy, restrictedBy, toolPolicy } from "../kit/tool-policy.ts";
+import { grants, readOnlyBy, restrictedBy, toolList, toolPolicy } from "../kit/tool-policy.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { TargetAgent } from "../target.ts";
 
@@ -52,6 +52,11 @@ export const claudeAgent = {
     disallowedTools: "disallowedTools",
     permissionMode: "permissionMode",
     model: "model",
+  },
+  breaks: {
+    access: ({ memory }) => Boolean(memory),
+    delegation: ({ tools, disallowedTools }) =>
+      grants(tools, "Agent") && !toolList(disallowedTools)?.some((entry) => entry === "Agent" || entry === "Task"),
   },
   fields: claudeFields,
 } satisfies Format;

@@ -28,7 +28,7 @@ export const codex = defineTarget({
         features: disallowedTools.includes("Bash") ? { shell_tool: false } : undefined,
       };
     },
-    serialize: toml("developer_instructions"),
+    ...toml("developer_instructions"),
   },
   // Not in .agents/skills, where other tools would prefer it to the orchestrator that was written for them.
   orchestrator: { ...standardSkill, serialize: announced(AGENTS_MD) },

@@ -3,7 +3,7 @@ import type { Losses } from "../kit/losses.ts";
 import { mcpServersOf } from "../kit/mcp.ts";
 import { FULL_IDS, modelFor } from "../kit/models.ts";
 import { guardedSkill, invocationFields } from "../kit/skills.ts";
-import { restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
+import { grants, restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { TargetAgent } from "../target.ts";
@@ -35,6 +35,8 @@ export const copilot = defineTarget({
     keeps: [...TOOL_SETTINGS, "model", "mcpServers", "invocation", "user-invocable"],
     planIsReadOnly: true,
     carriers: { ...restrictedBy("tools"), model: "model" },
+    breaks: { delegation: ({ tools }) => grants(tools, "agent", "custom-agent", "Agent") },
+    idKey: null,
     maxBodyLength: 30_000,
     fields: (agent, losses) => ({
       tools: nativeTools(agent, losses, copilotTools).allow,

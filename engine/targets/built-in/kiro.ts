@@ -2,7 +2,7 @@ import { defineTarget } from "../kit/define-target.ts";
 import { mcpServersOf } from "../kit/mcp.ts";
 import { FULL_IDS, modelFor } from "../kit/models.ts";
 import { standardSkill } from "../kit/skills.ts";
-import { restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
+import { grants, restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 
 const tools: Vocabulary = {
@@ -26,6 +26,7 @@ export const kiro = defineTarget({
     keeps: [...TOOL_SETTINGS, "model", "mcpServers", "skills"],
     planIsReadOnly: true,
     carriers: { ...restrictedBy("tools"), model: "model" },
+    breaks: { delegation: (fields) => grants(fields.tools, "subagent", "@builtin") },
     fields: (agent, losses) => ({
       // Without a list, a Kiro agent has no tools.
       tools: nativeTools(agent, losses, tools).allow ?? ["*"],

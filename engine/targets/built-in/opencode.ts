@@ -5,6 +5,7 @@ import { familyOf } from "../kit/models.ts";
 import { standardSkill } from "../kit/skills.ts";
 import { restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
+import type { Fields } from "../kit/yaml.ts";
 import type { TargetAgent } from "../target.ts";
 
 export const opencodeTools: Vocabulary = {
@@ -60,6 +61,12 @@ function permission(agent: TargetAgent, losses: Losses) {
   return rules.size > 0 ? Object.fromEntries(rules) : undefined;
 }
 
+function mayDelegate({ permission }: Fields): boolean {
+  const rules: [string, unknown][] =
+    typeof permission === "string" ? [["*", permission]] : Object.entries(permission ?? {});
+  return rules.findLast(([name]) => name === "task" || name === "*")?.[1] !== "deny";
+}
+
 function model({ settings: { model } }: TargetAgent, losses: Losses): string | undefined {
   if (model === undefined || model === "inherit") return undefined;
   if (model.includes("/")) return model;
@@ -84,6 +91,7 @@ export const opencode = defineTarget({
     keeps: [...TOOL_SETTINGS, "model", "maxTurns", "color"],
     planIsReadOnly: true,
     carriers: { ...restrictedBy("permission"), model: "model", color: "color", effort: "variant" },
+    breaks: { delegation: mayDelegate },
     builtIn: ["build", "plan", "general", "explore", "compaction", "title", "summary"],
     fields: (agent, losses) => ({
       mode: "subagent",

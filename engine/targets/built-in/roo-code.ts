@@ -20,6 +20,7 @@ export const rooCode = defineTarget({
     lacks: "its modes have no such setting",
     planIsReadOnly: true,
     carriers: restrictedBy("groups"),
+    idKey: "slug",
     builtIn: ["code", "architect", "ask", "debug", "orchestrator"],
     fields(agent, losses) {
       if (agent.settings.disallowedTools?.some((entry) => parseTool(entry).tool === "Agent")) {
@@ -30,12 +31,11 @@ export const rooCode = defineTarget({
     },
     serialize({ name, fields, prompt }, context) {
       const roleDefinition = `<!-- ${notice(context)} -->\n\n${prompt.text()}`;
-      const content = JSON.stringify({
-        slug: name,
-        ...fields,
-        roleDefinition: fields.roleDefinition ?? roleDefinition,
-      });
-      return [{ path: ".roomodes", content, part: { format: "roomodes", id: name } }];
+      const slug = typeof fields.slug === "string" ? fields.slug : name;
+      // `source` is Roo Code's own note of where a mode came from, and is no part of ours.
+      const mode = { ...fields, slug, source: undefined, roleDefinition: fields.roleDefinition ?? roleDefinition };
+      const content = JSON.stringify(Object.assign({ slug }, mode));
+      return [{ path: ".roomodes", content, part: { format: "roomodes", id: slug } }];
     },
   },
   orchestrator: standardSkill,

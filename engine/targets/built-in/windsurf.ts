@@ -18,6 +18,7 @@ export const windsurf = defineTarget({
     keeps: [...TOOL_SETTINGS, "model"],
     planIsReadOnly: true,
     carriers: { ...restrictedBy("allowed-tools"), model: "model" },
+    breaks: { delegation: (fields) => Boolean(fields["max-nesting"]) },
     fields: (agent, losses) => ({
       model: modelFor(agent, losses, ["alias", ...FULL_IDS]),
       "allowed-tools": nativeTools(agent, losses, tools).allow,

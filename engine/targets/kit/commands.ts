@@ -5,9 +5,14 @@ import { inFolder, markdown, notice, promptOf, type Serializer } from "./documen
  * A slash command, which only a user can start. Tools expand placeholders and run shell snippets in a command's
  * text, so it holds only a pointer to the instructions. `request` is the tool's placeholder for the user's words.
  */
-export function command(path: Format["path"], request: string, serialize: Serializer = markdown): Format {
+export function command(
+  path: Format["path"],
+  request: string,
+  { serialize = markdown, refuses }: Pick<Format, "serialize" | "refuses"> = {},
+): Format {
   return {
     path,
+    refuses,
     keeps: ["invocation"],
     lacks: "the orchestrator is a command, which runs with the settings of the session that invokes it",
     fields: () => ({ name: undefined }),

@@ -2,11 +2,12 @@ import { error, type Finding, keyOf, warning, within } from "../../diagnostic.ts
 import type { Delegation } from "../../plan/delegation.ts";
 import type { Prompt, Target, TargetAgent, TargetContext } from "../target.ts";
 import { inFolder, promptOf } from "./documents.ts";
-import { emit, type Format, overridesOf, type TargetIdentity } from "./format.ts";
+import { emit } from "./emit.ts";
+import { type Format, overridesOf, type TargetIdentity } from "./format.ts";
 import { askedBy, isRestriction } from "./losses.ts";
 import { misspeltTools } from "./misspelt-tools.ts";
 import { supportPathOf } from "./support.ts";
-import { mayUse, withAllRestrictions } from "./tool-policy.ts";
+import { frontmatterConflicts, mayUse, withAllRestrictions } from "./tool-policy.ts";
 
 export interface TargetSpec extends TargetIdentity, Pick<Target, "folder" | "movable" | "emitTeam"> {
   readonly agent: Format;
@@ -36,7 +37,7 @@ export function defineTarget(spec: TargetSpec): DefinedTarget {
     emitAgent(declared, context) {
       if (overridesOf(spec, declared).emit === false) return { files: [], findings: neededByFlow(spec, declared) };
       const { files, findings } = emitFiles(spec, withAllRestrictions(declared), context);
-      return { files, findings: [...misspeltTools(declared), ...findings] };
+      return { files, findings: [...misspeltTools(declared), ...frontmatterConflicts(declared), ...findings] };
     },
   };
 }

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { error, type Finding, hint, keyOf, warning, within } from "../../diagnostic.ts";
-import { suggest } from "../../spelling.ts";
-import type { Prompt, TargetAgent, TargetContext, TargetFile } from "../target.ts";
-import { inFolder, markdown, preamble, type Serializer } from "./documents.ts";
+import type { Finding } from "../../diagnostic.ts";
+import type { Prompt, TargetAgent, TargetContext } from "../target.ts";
+import type { Serializer } from "./documents.ts";
 import { askedBy, isRestriction, Losses, type Setting } from "./losses.ts";
 import { canonicalTool } from "./tool-names.ts";
 import type { Fields } from "./yaml.ts";
@@ -21,6 +20,10 @@ export interface Format {
   readonly fields?: (agent: TargetAgent, losses: Losses) => Fields;
   /** The key that carries a setting, so that an override of that key is known to replace it. */
   readonly carriers?: Partial<Record<Setting, string>>;
+  /** Whether a file with these keys breaks a setting, where an override of any key might make it. */
+  readonly breaks?: Partial<Record<Setting, (fields: Fields) => boolean>>;
+  /** The key by whose value the tool starts an agent: `name` by default, and null where it goes by the file. */
+  readonly idKey?: string | null;
   /** Every key that the tool accepts, where it rejects a file with any other. */
   readonly accepts?: readonly string[];
   /** The tool's own agents, which one of the same name replaces. */
@@ -29,6 +32,8 @@ export interface Format {
   readonly maxBodyLength?: number;
   /** Reports text that the tool would not take as it is written. */
   readonly check?: (agent: TargetAgent, prompt: Prompt) => Finding[];
+  /** Why the file's syntax cannot hold a value, if it cannot. */
+  readonly refuses?: (key: string, value: unknown) => string | undefined;
   /** Markdown with YAML frontmatter by default. */
   readonly serialize?: Serializer;
 }
@@ -75,6 +80,9 @@ export function translate(target: TargetIdentity, format: Format, agent: TargetA
   const losses = new Losses(agent, target, context, replaced);
   const translated: Fields = { name: agent.name, description: agent.description, ...format.fields?.(agent, losses) };
 
+  const removed = Object.entries(overrides).map(([key, value]) => [key, value ?? undefined]);
+  const fields: Fields = removed.length === 0 ? translated : { ...translated, ...Object.fromEntries(removed) };
+
   for (const setting of askedBy(agent)) {
     const restriction = isRestriction(setting, agent);
     const key = overrideOf(setting);
@@ -82,63 +90,9 @@ export function translate(target: TargetIdentity, format: Format, agent: TargetA
       losses.lose(setting, NO_PLACE[setting] ?? format.lacks ?? "its agents have no such setting");
     } else if (restriction && key !== undefined && !isDeepStrictEqual(overrides[key], translated[key])) {
       losses.lose(setting, `the override of "${key}" replaces what enforced it`);
+    } else if (removed.length > 0 && format.breaks?.[setting]?.(fields) && !format.breaks[setting](translated)) {
+      losses.lose(setting, "its overrides undo that");
     }
   }
-  const removed = Object.entries(overrides).map(([key, value]) => [key, value ?? undefined]);
-  const fields: Fields = removed.length === 0 ? translated : { ...translated, ...Object.fromEntries(removed) };
   return { fields, losses };
-}
-
-export function emit(
-  target: TargetIdentity,
-  format: Format,
-  agent: TargetAgent,
-  prompt: Prompt,
-  context: TargetContext,
-): { files: TargetFile[]; findings: Finding[] } {
-  const { name } = agent;
-  const { fields, losses } = translate(target, format, agent, context);
-  const { findings } = losses;
-  const { accepts, builtIn, maxBodyLength } = format;
-  for (const key of accepts ? Object.keys(fields) : []) {
-    if (fields[key] === undefined || accepts?.includes(key)) continue;
-    findings.push(
-      error(keyOf(within(agent.at, "overrides", target.name, key)), {
-        code: "unknown-key",
-        message: `${target.name} refuses an agent that has the key "${key}"`,
-        help: suggest(key, accepts ?? []) ?? "Remove it.",
-      }),
-    );
-  }
-  if (fields["disable-model-invocation"] === true && fields["user-invocable"] === false && !agent.inFlow) {
-    findings.push(
-      warning(keyOf(agent.at), {
-        code: "not-invocable",
-        message: `Nobody can start "${name}" on ${target.name}: it is for users only, and also has user-invocable: false`,
-        help: `Compose those skills into different agents, or let users start it: \`overrides: { ${target.name}: { user-invocable: true } }\`.`,
-      }),
-    );
-  }
-  if (builtIn?.includes(name)) {
-    findings.push(
-      hint(keyOf(agent.at), {
-        code: "replaces-built-in",
-        message: `"${name}" replaces the agent of that name that is built into ${target.name}`,
-        help: "Rename it to keep both.",
-      }),
-    );
-  }
-  const length = maxBodyLength === undefined ? 0 : preamble(context).length + prompt.text().length;
-  if (maxBodyLength !== undefined && length > maxBodyLength) {
-    findings.push(
-      error(keyOf(agent.at), {
-        code: "too-large",
-        message: `"${name}" is ${length} characters long, and ${target.name} takes ${maxBodyLength} at most`,
-        help: "Compose fewer skills, or move long passages into support files, which the agent reads when it needs them.",
-      }),
-    );
-  }
-  if (format.check) findings.push(...format.check(agent, prompt));
-  const path = inFolder(context, format.path(name));
-  return { files: (format.serialize ?? markdown)({ name, path, fields, prompt }, context), findings };
 }

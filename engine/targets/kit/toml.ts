@@ -1,5 +1,6 @@
 import { stringify } from "smol-toml";
-import { notice, type Serializer } from "./documents.ts";
+import { notice } from "./documents.ts";
+import type { Format } from "./format.ts";
 import { unicodeEscape } from "./yaml.ts";
 
 /** A multi-line string, which reads and diffs as the text does. The library would write one long line. */
@@ -8,14 +9,25 @@ function multiline(text: string): string {
   return `"""\n${escaped}"""`;
 }
 
+function hasNullItem(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return (Array.isArray(value) && value.includes(null)) || Object.values(value).some(hasNullItem);
+}
+
 /** TOML, with the prompt under `promptKey`. */
-export function toml(promptKey: string): Serializer {
-  return ({ path, fields, prompt }, context) => {
-    const { [promptKey]: text = prompt.text(), ...rest } = fields;
-    // The prompt goes after the plain keys and before the first table, whose key it would otherwise be.
-    const others = `${stringify(rest).trimEnd()}\n`;
-    const tables = others.search(/^\[|$(?![^])/m);
-    const body = `${promptKey} = ${multiline(String(text))}\n`;
-    return [{ path, content: `# ${notice(context)}\n${others.slice(0, tables)}${body}${others.slice(tables)}` }];
+export function toml(promptKey: string): Required<Pick<Format, "refuses" | "serialize">> {
+  return {
+    refuses(key, value) {
+      if (key === promptKey && value !== undefined && typeof value !== "string") return "it must be text";
+      return hasNullItem(value) ? "a list has an empty item, and TOML has no null" : undefined;
+    },
+    serialize({ path, fields, prompt }, context) {
+      const { [promptKey]: text = prompt.text(), ...rest } = fields;
+      // The prompt goes after the plain keys and before the first table, whose key it would otherwise be.
+      const others = `${stringify(rest).trimEnd()}\n`;
+      const tables = others.search(/^\[|$(?![^])/m);
+      const body = `${promptKey} = ${multiline(String(text))}\n`;
+      return [{ path, content: `# ${notice(context)}\n${others.slice(0, tables)}${body}${others.slice(tables)}` }];
+    },
   };
 }

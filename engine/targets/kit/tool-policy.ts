@@ -1,4 +1,6 @@
 // What an agent may use, in Claude Code's tool names, once all its restrictions are combined.
+import { error, type Finding, keyOf, within } from "../../diagnostic.ts";
+import type { AgentSettings } from "../../config/model.ts";
 import type { TargetAgent } from "../target.ts";
 import type { Losses, Setting } from "./losses.ts";
 import { canonicalTool, parseTool } from "./tool-names.ts";
@@ -36,14 +38,44 @@ function withFrontmatterRestrictions(agent: TargetAgent): TargetAgent {
   for (const key of ["tools", "disallowedTools"] as const) {
     const list = toolList(rest[key]);
     if (!list) continue;
-    named[key] ??= list;
+    named[key] = key === "tools" ? (named.tools ?? list) : [...(named[key] ?? []), ...list];
     delete rest[key];
   }
   if (rest.permissionMode === "plan") {
     named.permissionMode ??= "plan";
     delete rest.permissionMode;
   }
+  // No restriction itself, but it brings the tools that a read-only agent must not have.
+  if (rest.memory !== undefined && readOnlyBy({ ...agent, settings: named })) {
+    named.memory ??= rest.memory as AgentSettings["memory"];
+    delete rest.memory;
+  }
   return { ...agent, settings: { ...named, frontmatter: rest } };
+}
+
+/** The restrictions in `frontmatter` that give way to a wider setting of the same name. */
+export function frontmatterConflicts({ name, at, settings }: TargetAgent): Finding[] {
+  const { frontmatter, tools, permissionMode = "plan" } = settings;
+  if (!frontmatter) return [];
+  const allowed = toolList(frontmatter.tools)?.map(canonicalTool);
+  const isWider = {
+    tools: allowed && !allowed.includes("*") && tools?.some((entry) => !allowed.includes(canonicalTool(entry))),
+    permissionMode: frontmatter.permissionMode === "plan" && permissionMode !== "plan",
+  };
+  return Object.entries(isWider).flatMap(([key, wider]) => {
+    if (!wider) return [];
+    const message = `"${name}" has \`${key}\` twice, and the stricter one, in \`frontmatter\`, would not hold`;
+    return error(keyOf(within(at, "frontmatter", key)), {
+      code: "invalid-value",
+      message,
+      help: "Keep one of the two.",
+    });
+  });
+}
+
+/** Whether an allow-list in a tool's own file grants any of these names, as a missing list does. */
+export function grants(list: unknown, ...names: string[]): boolean {
+  return toolList(list)?.some((entry) => ["*", ...names].includes(parseTool(entry).tool)) ?? true;
 }
 
 /** The agent with all its restrictions among its named settings, and its tools spelt as Claude Code spells them. */
