@@ -23,6 +23,11 @@ function httpEndpoint(base: URL, token: string | undefined): Endpoint {
   if (token !== undefined && /[^ -~]/.test(token)) {
     throw new RemoteFault("SKILLKILN_CACHE_TOKEN holds a character that cannot be sent in a header");
   }
+  try {
+    decodeURIComponent(`${base.username}:${base.password}`);
+  } catch {
+    throw new RemoteFault("a % in the user or password of SKILLKILN_REMOTE_CACHE must be written as %25");
+  }
   return {
     address: (_, object) => ({ url: below(base, object), headers: token ? { authorization: `Bearer ${token}` } : {} }),
     whenRefused: token ? "Check SKILLKILN_CACHE_TOKEN" : "Set SKILLKILN_CACHE_TOKEN",

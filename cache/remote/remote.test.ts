@@ -63,6 +63,7 @@ describe("keys", () => {
     ["swapped keys", { publicKey: keys.signingKey }, "must be a whole"],
     ["keys of two pairs", { signingKey: generateKeys().signingKey }, "are not a pair"],
     ["a URL with no scheme", { remote: "cache" }, "must be a URL"],
+    ["a bare % in a password", { remote: "http://me:100%@127.0.0.1:1" }, "%25"],
     ["a token with a line break", { token: "a\nb" }, "cannot be sent"],
   ])("with %s the remote is not used", async (_, options, reason) => {
     const { server, open } = await setUp();
