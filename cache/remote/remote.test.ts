@@ -226,3 +226,9 @@ describe("AWS settings", () => {
     expect(() => address("s3://team", { AWS_PROFILE })).toThrow(reason);
   });
 });
+
+test("a + in an S3 prefix is sent as it is signed", () => {
+  const env = { HOME: scratchFolder(), AWS_ENDPOINT_URL: "http://127.0.0.1:1" };
+  const { url } = s3Endpoint(new URL("s3://bucket/c++"), env).address("GET", "ac/1");
+  expect(url.pathname).toBe("/bucket/c%2B%2B/ac/1");
+});

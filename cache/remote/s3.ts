@@ -23,7 +23,11 @@ export function s3Endpoint(location: URL, env: Environment): Endpoint {
     throw new RemoteFault("a profile's services section is not read. Set AWS_ENDPOINT_URL_S3");
   const bucket = bucketUrl(location.hostname, region, chosen || profile?.endpoint_url);
   const credentials = credentialsOf(env, profile);
-  const prefix = location.pathname.split("/").filter((segment) => segment !== "");
+  // The signer would read a bare + as a space.
+  const prefix = location.pathname
+    .replaceAll("+", "%2B")
+    .split("/")
+    .filter((segment) => segment !== "");
   return {
     address(method, object, body) {
       const url = new URL(`${bucket}/${[...prefix, object].join("/")}`);
