@@ -295,3 +295,11 @@ test("a comment that repeats a setting is kept, and a # in a value is no comment
   const { rig } = adopted({ ".claude/agents/auditor.md": agent(frontmatter) });
   expect(rig.read("skillkiln.yaml").match(/^ *#.*/gm)).toEqual(["    # tools: Read"]);
 });
+
+test("an unknown key in an entry of a skillfold 2 manifest is reported", () => {
+  const { adoption } = adopted({
+    "skillfold.yaml": "skills:\n  a: { source: ./a, scope: user }\ncompose:\n  b: { use: [a], model: opus }\n",
+    "a/SKILL.md": "Text.\n",
+  });
+  expect(adoption.diagnostics.map(({ code, line }) => `${code} ${line}`)).toEqual(["not-adopted 2", "not-adopted 4"]);
+});

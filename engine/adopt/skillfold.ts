@@ -24,6 +24,14 @@ export function draftSkillfold(project: Project, draft: Draft, file: string, man
     );
   const notCarried = (at: Origin, message: string, help: string) =>
     project.report(warning(keyOf(at), { code: "not-adopted", message, help }));
+  const leaveOut = (at: Origin, others: Loose) => {
+    for (const key of Object.keys(others))
+      notCarried(
+        within(at, key),
+        `\`${key}\` is not carried over`,
+        `It stays in ${file}. Add it to the config if it matters.`,
+      );
+  };
 
   const { skills, compose, targets = ["claude"], ...rest } = manifest;
   for (const [key, value] of Object.entries({ skills, compose })) {
@@ -39,7 +47,8 @@ export function draftSkillfold(project: Project, draft: Draft, file: string, man
 
   for (const [name, entry] of entriesOf(skills)) {
     const at = within(root, "skills", name);
-    const { source, version } = isMap(entry) ? entry : { source: entry, version: undefined };
+    const { source, version, ...others } = isMap(entry) ? entry : { source: entry, version: undefined };
+    leaveOut(at, others);
     if (typeof source !== "string") {
       invalid(at, "name a source");
       continue;
@@ -63,7 +72,8 @@ export function draftSkillfold(project: Project, draft: Draft, file: string, man
   const used = new Set<string>();
   for (const [name, entry] of entriesOf(compose)) {
     const at = within(root, "compose", name);
-    const { use, description, "allowed-tools": allowed } = isMap(entry) ? entry : ({} as Loose);
+    const { use, description, "allowed-tools": allowed, ...others } = isMap(entry) ? entry : ({} as Loose);
+    leaveOut(at, others);
     if (!Array.isArray(use) || !use.every((part) => names.has(String(part)))) {
       invalid(within(at, "use"), "list skills of this manifest");
       continue;
