@@ -22,6 +22,14 @@ function expectRefusal(rig, codes, args = []) {
 const recordOf = (rig, folder = "build") =>
   `${folder}/.skillkiln/${fs.readdirSync(rig.path(`${folder}/.skillkiln`)).find((name) => name.endsWith(".owned"))}`;
 
+const gitIn =
+  (rig) =>
+  (...args) =>
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], {
+      cwd: rig.root,
+      stdio: "pipe",
+    });
+
 describe("nothing of the user's is lost", () => {
   test("a foreign file stops the build until --force", () => {
     const rig = new Rig({ ...SMALL_TEAM, [ENGINEER]: "Mine.\n" });
@@ -139,6 +147,7 @@ describe("nothing stale stays", () => {
     expect(rig.json(["--target", "gemini"]).files.removed).toEqual([]);
     expect(rig.json().files).toEqual({ written: [], removed: [], unchanged: 4 });
     rig.replace("skillkiln.yaml", "[skill, claude-code]", "[skill]");
+    rig.run(["--target", "claude-code"]);
     expect(rig.json().files.removed).toEqual([".claude/agents/engineer.md", ".claude/agents/reviewer.md"]);
     expect([rig.exists(".claude"), rig.exists(".gemini/agents/engineer.md")]).toEqual([false, true]);
   });
@@ -148,7 +157,7 @@ describe("nothing stale stays", () => {
     const rig = new Rig({ ...skills, "skillfold.yaml": config });
     rig.run();
     rig.remove("skillfold.yaml");
-    rig.write({ "skillkiln.yaml": config.replace("reviewer:", "critic:") });
+    rig.write({ "skillkiln.yaml": config.replace("reviewer:", "critic:").replace("name: team", "name: crew") });
     expect(rig.json()).toMatchObject({ status: 0, files: { removed: [REVIEWER] } });
     expect(fs.readdirSync(rig.path("build/.skillkiln"))).toHaveLength(2);
   });
@@ -166,6 +175,18 @@ describe("teams that share a folder", () => {
     rig.run(inRoot);
     expect(rig.json(["--target", "claude-code"]).files).toMatchObject({ written: [], removed: [] });
     expect(Object.keys(rig.tree(".claude/agents"))).toEqual(["engineer.md", "inspector.md", "reviewer.md"]);
+  });
+
+  test("they can swap names once the two files are deleted", () => {
+    const rig = built({ "other/skillkiln.yaml": other("auditor") }, ["--target", "claude-code"]);
+    rig.run(inRoot);
+    rig.replace("skillkiln.yaml", "reviewer:", "auditor:");
+    rig.write({ "other/skillkiln.yaml": other("reviewer") });
+    expect(rig.json(inRoot).codes).toEqual(["output-clash"]);
+    for (const name of ["auditor", "reviewer"]) rig.remove(`.claude/agents/${name}.md`);
+    expect([rig.json(inRoot).codes, rig.json(["--target", "claude-code"]).codes]).toEqual([[], []]);
+    expect(rig.read(".claude/agents/reviewer.md")).toContain("Other.");
+    expect(rig.read(".claude/agents/auditor.md")).toContain("Reviews.");
   });
 
   test("a clash of paths is an error, also with --force", () => {
@@ -198,7 +219,7 @@ describe("--check", () => {
 
 describe("checkouts as they really are", () => {
   test("outputs and records checked out with CRLF are still ours and current", () => {
-    const rig = built();
+    const rig = built({ "skills/review/notes.md": "One.\nTwo.\n" });
     for (const path of Object.keys(rig.tree())) rig.write({ [path]: rig.read(path).replaceAll("\n", "\r\n") });
     expect(rig.json(["--check"]).status).toBe(0);
     rig.append("skills/coding/SKILL.md", "More.\r\n");
@@ -207,11 +228,7 @@ describe("checkouts as they really are", () => {
 
   test("two branches' builds merge without a conflict, and the next build needs no --force", () => {
     const rig = built();
-    const git = (...args) =>
-      execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], {
-        cwd: rig.root,
-        stdio: "pipe",
-      });
+    const git = gitIn(rig);
     const commit = (agent, file) => {
       rig.append(`skills/${file}`, `From ${agent}.\n`);
       rig.replace(
@@ -235,6 +252,35 @@ describe("checkouts as they really are", () => {
     expect(rig.json(["--check"]).status).toBe(0);
     rig.append("skills/common/SKILL.md", "After.\n");
     expect(rig.json().files.written).toHaveLength(4);
+  });
+
+  test("a support file whose line endings are fixed is copied again", () => {
+    const rig = built({ "skills/review/run.sh": "echo\r\n" });
+    rig.write({ "skills/review/run.sh": "echo\n" });
+    expect(rig.json().files.written).toEqual(["build/reviewer/review/run.sh"]);
+  });
+
+  test("an output that git merged from two of ours is still ours, unless someone adds to it", () => {
+    const rig = built();
+    const git = gitIn(rig);
+    const commit = (file) => {
+      rig.append(file, `More in ${file}.\n`);
+      rig.run();
+      git("add", "-A");
+      git("commit", "-m", file);
+    };
+    git("init", "-b", "main");
+    commit("skills/review/SKILL.md");
+    git("checkout", "-b", "side");
+    commit("skills/common/SKILL.md");
+    git("checkout", "main");
+    commit("skills/coding/SKILL.md");
+    git("merge", "side", "-m", "merge");
+    rig.append("skills/coding/SKILL.md", "After the merge.\n");
+    rig.append(ENGINEER, "By hand.\n");
+    expect(rig.json().codes).toEqual(["edited-output"]);
+    git("checkout", ENGINEER);
+    expect(rig.json()).toMatchObject({ status: 0, files: { written: [ENGINEER] } });
   });
 
   test("a record with conflict markers counts both sides, and is rewritten", () => {

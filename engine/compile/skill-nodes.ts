@@ -28,6 +28,7 @@ export interface SupportFile {
   readonly path: string;
   readonly source: string;
   readonly digest: string;
+  readonly lfDigest?: string;
   readonly executable: boolean;
 }
 
@@ -135,7 +136,8 @@ export function defineSkillNodes(
     return supportFiles.flatMap((path) => {
       const source = childOf(folder, path);
       const info = files.file(source);
-      if (info.kind === "file") return { path, source, digest: info.digest, executable: info.executable };
+      if (info.kind === "file")
+        return { path, source, digest: info.digest, lfDigest: info.lfDigest, executable: info.executable };
       const message = `${source} cannot be copied: ${info.kind === "missing" ? "it is gone" : info.reason}`;
       report(
         error(startOf(file), {

@@ -102,8 +102,8 @@ export function defineTargetNodes(
       const { files: own, support } = emit(`${target} ${name}`);
       for (const file of own) planned.push(file);
       for (const { folder, skill, agent } of support ?? []) {
-        for (const { path, source, digest, executable } of nodes.support(skill)) {
-          planned.push({ path: `${folder}/${path}`, digest, executable, source, agent, node: idOf("file", source) });
+        for (const { path, ...copy } of nodes.support(skill)) {
+          planned.push({ path: `${folder}/${path}`, ...copy, agent, node: idOf("file", copy.source) });
         }
       }
     }

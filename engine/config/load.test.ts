@@ -72,6 +72,18 @@ team:
     ["two documents", "name: t\n---\nname: u\n", "yaml-syntax skillkiln.yaml:1:1"],
     ["an empty file", "", "missing-key skillkiln.yaml:1:1"],
     ["an endless number", "name: t\nx-n: .inf\n", "invalid-value skillkiln.yaml:1:1"],
+    [
+      "a bare !",
+      withFlow("    - a:\n      then:\n        - when: ! ok\n          to: end"),
+      "yaml-syntax skillkiln.yaml:7:17",
+    ],
+    ["a placeholder", "name: t\ndescription: {{ text }}", "yaml-syntax skillkiln.yaml:2:15"],
+    ["a Windows path in double quotes", 'name: t\nimports: [".\\01.yaml"]', "yaml-syntax skillkiln.yaml:2:12"],
+    [
+      "an x- step without a dash after it",
+      withFlow("    - x-ray: { agent: a }\n      a:"),
+      "invalid-step skillkiln.yaml:6:7",
+    ],
     ["a list", "- a\n", "invalid-value skillkiln.yaml:1:1"],
     ["a newer format", "format: 2\nname: t\n", "invalid-value skillkiln.yaml:1:9"],
     ["an alias of itself", "name: t\nx-a: &a [*a]\n", "too-large skillkiln.yaml:1:1"],
@@ -99,6 +111,14 @@ team:
 });
 
 describe("compositions", () => {
+  test("a name that looks like a number stays as it is written", () => {
+    const { cast, places } = load(
+      agents("    007: { compose: [c], description: D. }\n    1e3: { compose: [a], description: D. }"),
+    );
+    expect(cast.map(({ name }) => name)).toEqual(["a", "b", "007", "1e3"]);
+    expect(places).toEqual(["unknown-skill skillkiln.yaml:5:22"]);
+  });
+
   test("a skill reached twice appears once, in its first place", () => {
     const { cast } = load(
       agents("    x: { compose: [b, a], description: X. }\n    y: { compose: [x, a, b], description: Y. }"),

@@ -11,7 +11,9 @@ export function locatorFor(text: string): Locator {
   const pairIn = (map: YAMLMap, key: string) => {
     let index = indexes.get(map);
     if (!index) {
-      index = new Map(map.items.map((pair) => [isScalar(pair.key) ? String(pair.key.value) : "", pair]));
+      index = new Map(
+        map.items.map((pair) => [isScalar(pair.key) ? (pair.key.source ?? String(pair.key.value)) : "", pair]),
+      );
       indexes.set(map, index);
     }
     return index.get(key);

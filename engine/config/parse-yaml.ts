@@ -1,12 +1,15 @@
 // js-yaml reads values five times faster than `yaml`, which is loaded only to place a finding (locate.ts).
-import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { CORE_SCHEMA, constructFromEvents, mergeTag, parseEvents, YAMLException } from "js-yaml";
 import { error, type Finding, startOf } from "../diagnostic.ts";
 import { limits } from "../limits.ts";
+import { trapsIn } from "./yaml-traps.ts";
 
 const schema = CORE_SCHEMA.withTags(mergeTag);
 
+const MOST_TRAPS = 20;
+
 const HELP: readonly (readonly [RegExp, string])[] = [
-  [/tab/, "Indent with spaces, not tabs."],
+  [/\btab/, "Indent with spaces, not tabs."],
   [/duplicate/, "Remove or rename one of the two."],
   [/alias/, "Define the anchor first, or quote text that starts with *."],
   [/maxDepth/, `Nest at most ${limits.yamlDepth} levels deep.`],
@@ -19,9 +22,17 @@ export function parseYaml(text: string, file: string): { value: unknown; finding
     value: undefined,
     findings: [error(at, { code, message, help })],
   });
+  const positionAt = (offset: number) => {
+    const lines = text.slice(0, offset).split("\n");
+    return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  };
   let documents: unknown[];
   try {
-    documents = loadAll(text, { schema, maxDepth: limits.yamlDepth }).filter((document) => document !== null);
+    const events = parseEvents(text, { maxDepth: limits.yamlDepth });
+    const traps = trapsIn(text, events).slice(0, MOST_TRAPS);
+    if (traps.length > 0)
+      return { value: undefined, findings: traps.map(({ offset, ...problem }) => error(positionAt(offset), problem)) };
+    documents = constructFromEvents(events, { source: text, schema }).filter((document) => document !== null);
   } catch (cause) {
     if (!(cause instanceof YAMLException)) throw cause;
     const at = { file, line: (cause.mark?.line ?? 0) + 1, column: (cause.mark?.column ?? 0) + 1 };

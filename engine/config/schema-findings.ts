@@ -64,6 +64,7 @@ function knownKeys({ parentSchema }: ErrorObject): string[] {
 function commonSlip({ data, params, parentSchema }: ErrorObject, at: Origin): string | undefined {
   const key: string = params.additionalProperty;
   const value = (data as Record<string, unknown>)[key];
+  if (key.includes("\u00a0")) return "The key has a no-break space in or before it. Use plain spaces.";
   if (suggest(key, Object.keys(parentSchema?.properties ?? {}))?.startsWith("Did you mean")) return undefined;
   if (value === null) return "If this is part of the text before it, put that text in quotes: a comma ends it.";
   if (at.path[0] === "state" && at.path.length === 2 && typeof value === "string") {

@@ -18,8 +18,9 @@ function stepOf(raw: RawStep, element: Origin, context: StepContext): Step | und
   const invalid = (at: Origin, message: string, help: string) =>
     void context.reportBroken(error(at, { code: "invalid-step", message, help }));
   const keys = Object.keys(raw).filter((key) => key !== "then");
-  const plainKeys = keys.filter((key) => !key.startsWith("x-"));
-  const [key, second] = plainKeys.length > 0 ? plainKeys : keys;
+  // An x- key is the user's own note, unless it looks like a step: then a dash is missing.
+  const labels = keys.filter((key) => !key.startsWith("x-") || looksLikeBody(raw[key]));
+  const [key, second] = labels.length > 0 ? labels : keys;
   if (key === undefined)
     return invalid(element, "This step has no label", "Start it with an agent's name: `- engineer:`.");
   if (second !== undefined) {
@@ -86,6 +87,12 @@ function stepOf(raw: RawStep, element: Origin, context: StepContext): Step | und
   if (body.gate !== undefined) return { ...base, kind: "gate", action: body.gate };
   const agent = body.agent === undefined ? { value: key, at: keyOf(at) } : located(body.agent, at, "agent");
   return { ...base, kind: "agent", agent };
+}
+
+function looksLikeBody(value: unknown): boolean {
+  return (
+    typeof value === "object" && (value === null || [...EXCLUSIVE_KEYS, "reads", "writes"].some((key) => key in value))
+  );
 }
 
 function nextOf(then: RawStep["then"], at: Origin): Located | Branch[] | undefined {

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { digestOf } from "../../cache/digest.ts";
 
 const decoder = new TextDecoder();
 
@@ -7,4 +8,10 @@ export function decode(bytes: Uint8Array): string | undefined {
   if (!isUtf8(bytes)) return undefined;
   const text = decoder.decode(bytes);
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** The digest that content has wherever git checks it out with LF endings. Undefined if it has no CRLF. */
+export function lfDigestOf(bytes: Buffer): string | undefined {
+  if (!bytes.includes(13) || !bytes.includes("\r\n")) return undefined;
+  return digestOf(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }

@@ -5,6 +5,8 @@ import type { Problem } from "../diagnostic.ts";
 export interface FileInfo {
   readonly kind: "file";
   readonly digest: string;
+  /** With LF in place of CRLF, if that differs. */
+  readonly lfDigest?: string;
   readonly executable: boolean;
   readonly size: number;
 }

@@ -1,6 +1,6 @@
 import { digestOf } from "../../cache/digest.ts";
 import type { Graph } from "../graph/graph.ts";
-import { decode } from "./decode.ts";
+import { decode, lfDigestOf } from "./decode.ts";
 import type { Absent, FileInfo, Files, FolderInfo, Resolved } from "./files.ts";
 import type { Reader } from "./reader.ts";
 
@@ -30,7 +30,13 @@ export class TrackedFiles implements Files {
       if (content.kind !== "file") return content;
       const { bytes, executable } = content;
       this.#lastRead = { digest: digestOf(bytes), bytes };
-      return { kind: "file", digest: this.#lastRead.digest, executable, size: bytes.length };
+      return {
+        kind: "file",
+        digest: this.#lastRead.digest,
+        lfDigest: lfDigestOf(bytes),
+        executable,
+        size: bytes.length,
+      };
     });
     this.folder = graph.input("folder", (path) => reader.folder(path));
     this.#realPath = graph.input("real", (path) => reader.realPath(path) ?? null);

@@ -19,8 +19,23 @@ export interface Parts {
 export function compareShared(comparison: Comparison, path: string, parts: Parts, contentOf: ContentOf): void {
   const { site, stamps, changes } = comparison;
   const shown = site.shown(path);
-  const stampId = `shared ${shown}`;
+  const stampId = `${digestOf(parts.wanted.map(({ digest }) => digest).join()).slice(0, 16)} ${shown}`;
   changes.stampIds.add(stampId);
+  if (parts.stale.length === 0 && stamps.isTrusted(stampId)) return void changes.unchanged++;
+  const before = changes.errors.length + changes.writes.length;
+  compareOnDisk(comparison, path, stampId, parts, contentOf);
+  if (changes.errors.length + changes.writes.length > before) stamps.distrust(stampId);
+}
+
+function compareOnDisk(
+  comparison: Comparison,
+  path: string,
+  stampId: string,
+  parts: Parts,
+  contentOf: ContentOf,
+): void {
+  const { site, stamps, changes } = comparison;
+  const shown = site.shown(path);
   const stats = stamps.take(stampId);
   const fail = (fault: string) => void changes.errors.push(inTheWay(shown, fault));
 

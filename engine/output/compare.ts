@@ -1,6 +1,7 @@
 import { readdirSync, type Stats } from "node:fs";
 import type { Stamps } from "../files/stamps.ts";
 import type { Changes } from "./changes.ts";
+import { isMergeOf } from "./git-merge.ts";
 import { inTheWay, notOursToChange, overwritesSource, ownedByRival } from "./guards.ts";
 import type { Ledger } from "./ledger.ts";
 import type { PlannedFile } from "./planned.ts";
@@ -22,8 +23,9 @@ export function compareStale(comparison: Comparison, path: string, successor: st
   // Someone has put a folder there, or has made our file into a source. Either way it is theirs now.
   if (stats.isDirectory() || comparison.isSource(path, stats)) return;
   if (successor !== undefined && site.entry(successor)?.ino === stats.ino) return;
-  const recorded = ledger.digestsOf(path);
-  if (!stats.isFile() || !digestsOf(site.read(path) as Buffer).some((digest) => recorded.includes(digest))) {
+  if (!stats.isFile() || !isAsWritten(site, path, site.read(path) as Buffer, ledger.digestsOf(path))) {
+    // It was deleted, and another team has since written its own there.
+    if (ledger.rivalFor(path) !== undefined) return;
     changes.conflicts.push(notOursToChange(site.shown(path), true, "remove"));
   }
   changes.removals.push(path);
@@ -37,13 +39,16 @@ export function compareFile(comparison: Comparison, file: PlannedFile): void {
   const stampId = `${digest.slice(0, 16)}${executable ? "x" : ""} ${shown}`;
   changes.stampIds.add(stampId);
   const isRecorded = ledger.ours.some(({ entries }) => entries.has(path));
-  const rival = isRecorded ? undefined : ledger.rivalFor(path);
-  if (rival !== undefined) return void changes.errors.push(ownedByRival(shown, rival));
-  if (stamps.isTrusted(stampId)) return void changes.unchanged++;
+  const clashes = () => {
+    const rival = ledger.rivalFor(path);
+    return rival !== undefined && changes.errors.push(ownedByRival(shown, rival)) > 0;
+  };
+  if (isRecorded && stamps.isTrusted(stampId)) return void changes.unchanged++;
 
   const write = (exists: boolean) => void changes.writes.push({ path, exists, content: file, stampId });
   const entry = site.entry(path);
   if (!entry) return write(false);
+  if (!isRecorded && clashes()) return;
   if (entry.isDirectory()) {
     return isEmptiedBy(changes.removals, site, path)
       ? write(false)
@@ -52,17 +57,29 @@ export function compareFile(comparison: Comparison, file: PlannedFile): void {
   if (comparison.isSource(path, entry)) return void changes.errors.push(overwritesSource(shown));
 
   const stats = stamps.take(stampId);
-  const digests = stats?.isFile() ? digestsOf(site.read(path) as Buffer) : [];
-  const isCurrent = digests.includes(digest);
+  const bytes = stats?.isFile() ? site.read(path) : undefined;
+  // Git may have given our text CRLF endings. A copy must have its source's, whichever they are.
+  const isCurrent =
+    bytes !== undefined &&
+    digestsOf(bytes)
+      .slice(0, file.source === undefined ? 2 : 1)
+      .includes(digest);
   // Only a copy follows its source's mode: some disks show every file as executable, sources included.
   const hasMode = file.source === undefined || process.platform === "win32" || executable === isExecutable(stats);
   if (isCurrent && hasMode) return void changes.unchanged++;
   stamps.distrust(stampId);
   const recorded = isRecorded ? ledger.digestsOf(path) : ledger.abandonedDigestsOf(path);
-  if (!isCurrent && !(entry.isFile() && digests.some((each) => recorded.includes(each)))) {
+  if (!isCurrent && !(bytes && entry.isFile() && isAsWritten(site, path, bytes, recorded))) {
+    if (isRecorded && clashes()) return;
     changes.conflicts.push(notOursToChange(shown, isRecorded, "replace"));
   }
   write(true);
+}
+
+function isAsWritten(site: Site, path: string, bytes: Buffer, recorded: readonly string[]): boolean {
+  return (
+    digestsOf(bytes).some((digest) => recorded.includes(digest)) || isMergeOf(site.absolute(path), bytes, recorded)
+  );
 }
 
 function isExecutable(stats: Stats | undefined): boolean {

@@ -29,7 +29,7 @@ export function ownedByRival(file: string, config: string): Finding {
   return error(startOf(file), {
     code: "output-clash",
     message: `${file} is already an output of ${config}`,
-    help: "Rename the agent in one of the two teams, or give them different output folders.",
+    help: "Give the teams and their agents different names, or different output folders. If that team no longer produces the file, delete it.",
   });
 }
 

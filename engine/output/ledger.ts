@@ -52,7 +52,11 @@ export class Ledger {
     }
     if (plan.targets.every(({ name }) => this.ours.some(({ target }) => target === name))) return;
     // The config was moved or renamed: its old records are still this team's.
-    this.ours.push(...this.#readOthers().filter(({ orphaned, team }) => orphaned && team === oneLine(plan.team)));
+    const isPredecessor = (team: string | undefined, config: string) =>
+      team === oneLine(plan.team) || !config.includes("/");
+    this.ours.push(
+      ...this.#readOthers().filter(({ orphaned, team, configShown }) => orphaned && isPredecessor(team, configShown)),
+    );
   }
 
   /** Our entries for a file, from all our records. */

@@ -5,6 +5,8 @@ export interface PlannedFile {
   /** Relative to the output root. */
   readonly path: string;
   readonly digest: string;
+  /** For a copy with CRLF endings: the digest to record, so that the record is the same in every checkout. */
+  readonly lfDigest?: string;
   readonly executable?: boolean;
   readonly part?: TargetFile["part"];
   /** Undefined for a file of the whole team. */

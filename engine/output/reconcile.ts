@@ -88,10 +88,13 @@ export function reconcile(plan: OutputPlan, { site, stamps, recordMemo, contentO
   return { changes, records, obsolete };
 }
 
-function recordUpdate(site: Site, team: string, { files, ...target }: TargetPlan, ledger: Ledger): RecordUpdate {
+function recordUpdate(site: Site, team: string, target: TargetPlan, ledger: Ledger): RecordUpdate {
+  const files = target.files.map((file) => (file.lfDigest === undefined ? file : { ...file, digest: file.lfDigest }));
   const path = recordPathOf(site, target);
   const current = ledger.ours.find((record) => record.path === path);
-  const header = { team: oneLine(team), config: site.configFrom(target.folder), listed: target.listed };
+  // A target that has left the config is still to be pruned, even if it is built by name first.
+  const listed = target.listed || current?.listed === true;
+  const header = { team: oneLine(team), config: site.configFrom(target.folder), listed };
   const unrecorded = files.filter(
     (file) => !current?.entries.get(keyOf(file))?.some(({ digest }) => digest === file.digest),
   );

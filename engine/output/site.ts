@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
+import { lfDigestOf } from "../files/decode.ts";
 import { relativeTo } from "../files/disk-reader.ts";
 import { isSystemError } from "../files/system-error.ts";
 
@@ -61,8 +62,8 @@ export function realPathOf(path: string): string {
 
 /** The digests that count as this content: git may have checked our LF endings out as CRLF. */
 export function digestsOf(bytes: Buffer): string[] {
-  if (!bytes.includes("\r\n")) return [digestOf(bytes)];
-  return [digestOf(bytes), digestOf(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"))];
+  const lfDigest = lfDigestOf(bytes);
+  return lfDigest === undefined ? [digestOf(bytes)] : [digestOf(bytes), lfDigest];
 }
 
 export function parentOf(path: string): string {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { styleText } from "node:util";
 import excerptOf from "code-excerpt";
 import type { Diagnostic, Severity } from "../diagnostic.ts";
@@ -33,7 +33,7 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], { root, pr
   for (const diagnostic of diagnostics) {
     const { severity, code, message, file, line, column, help } = diagnostic;
     if (++seen[severity] > MOST_SHOWN[severity]) continue;
-    const place = `${prefix && !file.startsWith("git:") ? `${prefix}/` : ""}${printable(file)}:${line}:${column}`;
+    const place = `${printable(prefix && !file.startsWith("git:") ? posix.join(prefix, file) : file)}:${line}:${column}`;
     const lines = [
       `${paint(["bold", COLORS[severity]], `${severity}[${code}]`)}: ${printable(message)}`,
       `  ${paint("dim", "at")} ${place}`,
