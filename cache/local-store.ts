@@ -1,4 +1,5 @@
-import { rm, stat, utimes } from "node:fs/promises";
+// Our own small calls are synchronous: each trip through the thread pool takes longer than the call.
+import { existsSync, rmSync, statSync, utimesSync } from "node:fs";
 import contentPath from "cacache/lib/content/path.js";
 import readContent from "cacache/lib/content/read.js";
 import writeContent from "cacache/lib/content/write.js";
@@ -16,8 +17,9 @@ export function openLocalStore(settings: Pick<CacheSettings, "dir" | "maxBytes">
   const bound = new SizeBound(settings);
 
   async function read(integrity: string): Promise<Buffer | undefined> {
-    const bytes = await readContent(folder, integrity).catch(() => undefined);
-    if (bytes) await markUsed(contentPath(folder, integrity));
+    const path = contentPath(folder, integrity);
+    const bytes = existsSync(path) ? await readContent(folder, integrity).catch(() => undefined) : undefined;
+    if (bytes) markUsed(path);
     return bytes;
   }
 
@@ -25,15 +27,15 @@ export function openLocalStore(settings: Pick<CacheSettings, "dir" | "maxBytes">
     if (await read(integrity)) return true;
     if (!bound.makeRoom(bytes.length)) return false;
     // cacache keeps whatever is already there, even if it is damaged.
-    await rm(contentPath(folder, integrity), { force: true, recursive: true });
+    rmSync(contentPath(folder, integrity), { force: true, recursive: true });
     await writeContent(folder, bytes, { algorithms: ["sha256"] });
     return true;
   }
 
   async function readRecord(key: Digest): Promise<Buffer | undefined> {
-    const entry = await index.find(folder, key);
+    const entry = existsSync(index.bucketPath(folder, key)) ? await index.find(folder, key) : undefined;
     if (!entry) return undefined;
-    await markUsed(index.bucketPath(folder, key));
+    markUsed(index.bucketPath(folder, key));
     return read(entry.integrity);
   }
 
@@ -41,9 +43,9 @@ export function openLocalStore(settings: Pick<CacheSettings, "dir" | "maxBytes">
     const integrity = integrityOf(digestOf(bytes));
     if (!(await write(integrity, bytes))) return false;
     const bucket = index.bucketPath(folder, key);
-    const history = await stat(bucket).catch(() => undefined);
+    const history = statSync(bucket, { throwIfNoEntry: false });
     if (!history) bound.makeRoom(LONGEST_HISTORY_BYTES);
-    else if (history.size >= LONGEST_HISTORY_BYTES) await rm(bucket, { force: true, recursive: true });
+    else if (history.size >= LONGEST_HISTORY_BYTES) rmSync(bucket, { force: true, recursive: true });
     return (await index.insert(folder, key, integrity)) !== undefined;
   }
 
@@ -60,7 +62,11 @@ function integrityOf(digest: Digest): string {
 }
 
 /** Eviction goes by modification time, as many disks keep no access time. */
-async function markUsed(path: string): Promise<void> {
+function markUsed(path: string): void {
   const now = new Date();
-  await utimes(path, now, now).catch(() => {});
+  try {
+    utimesSync(path, now, now);
+  } catch {
+    // A read-only cache still serves.
+  }
 }

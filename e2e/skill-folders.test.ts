@@ -198,3 +198,9 @@ test("a skill that was saved empty warns", () => {
     diagnostics: [{ code: "empty-skill", file: "skills/review/SKILL.md" }],
   });
 });
+
+test("a Windows path that YAML's escapes turn into a NUL is a located error", () => {
+  const rig = new Rig(SMALL_TEAM);
+  rig.replace("skillkiln.yaml", "./skills/review", '".\\01-review"');
+  expect(rig.json().diagnostics).toMatchObject([{ line: 6, message: expect.stringContaining("double quotes") }]);
+});

@@ -179,3 +179,9 @@ test("a team's agents share one copy of a support file, and teams in one folder 
   rig.write({ "one.yaml": config("开发", ["a"]) });
   expect(rig.json(["--config", "one.yaml"]).files.removed).toEqual([".claude/agents/b.md"]);
 });
+
+test("two targets that one tool reads warn only if it would find an agent twice", () => {
+  const rig = new Rig(SMALL_TEAM);
+  expect(rig.json(["validate", "--target", "claude-code,opencode"]).codes).toEqual([]);
+  expect(rig.json(["validate", "--target", "claude-code,cursor"]).codes).toEqual(["loaded-twice"]);
+});

@@ -1,10 +1,13 @@
 import { LOCKFILE_NAME } from "../config/names.ts";
-import type { Finding } from "../diagnostic.ts";
+import { type Finding, startOf } from "../diagnostic.ts";
 import type { OutputPlan } from "../output/planned.ts";
 import type { LockfileUpdate } from "../sources/fetched-sources.ts";
+import { overlapFindings } from "../targets/index.ts";
 import type { Roster } from "./config-nodes.ts";
 import type { Session } from "./session.ts";
 import { chooseTargets } from "./targets.ts";
+
+const FEWEST_AGENTS_OF_A_LARGE_BUILD = 50;
 
 export interface Planned {
   readonly plan: OutputPlan;
@@ -19,7 +22,7 @@ export function planOutputs(session: Session, findings: Finding[]): Planned | un
   const hasLockfile = nodes.files.file(LOCKFILE_NAME).kind !== "missing";
   analyzer.runAhead(() => {
     const agents = nodes.config()?.cast.filter((member) => member.kind === "composed" && member.emit) ?? [];
-    options.onLargeBuild?.(agents.length);
+    if (agents.length >= FEWEST_AGENTS_OF_A_LARGE_BUILD) options.onLargeBuild?.(agents.length);
     return nodes.jobsFor(agents.map(({ name }) => name));
   });
   const roster = nodes.roster();
@@ -42,6 +45,8 @@ export function planOutputs(session: Session, findings: Finding[]): Planned | un
     listed,
     files: nodes.filesFor(name, roster.agents),
   }));
+  const listedAt = (!options.targets && roster.targets?.[0]?.at) || startOf(options.configName);
+  findings.push(...overlapFindings(targets, roster.orchestrator, listedAt));
   for (const name of roster.budgeted) nodes.budget(name);
   const plan = { team: roster.name, targets, places: [...known.values()], complete: options.targets === undefined };
   return { plan, roster, lock };

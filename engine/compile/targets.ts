@@ -2,7 +2,7 @@ import type { Located } from "../config/model.ts";
 import { error, type Finding, startOf } from "../diagnostic.ts";
 import type { ResolvedOptions } from "../options.ts";
 import { suggest } from "../spelling.ts";
-import { builtInTargets, overlapFindings } from "../targets/index.ts";
+import { builtInTargets } from "../targets/index.ts";
 import type { PlacedTarget } from "./target-nodes.ts";
 
 const DEFAULT_TARGET = "skill";
@@ -46,11 +46,5 @@ export function chooseTargets(
         : listed,
     ),
   ];
-  findings.push(
-    ...overlapFindings(
-      chosen.map(({ name }) => name),
-      (!asked && configured?.[0]?.at) || at,
-    ),
-  );
   return { targets: chosen.map((target) => ({ ...target, listed: listed.includes(target) })), findings };
 }

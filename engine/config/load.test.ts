@@ -78,7 +78,6 @@ team:
       "yaml-syntax skillkiln.yaml:7:17",
     ],
     ["a placeholder", "name: t\ndescription: {{ text }}", "yaml-syntax skillkiln.yaml:2:15"],
-    ["a Windows path in double quotes", 'name: t\nimports: [".\\01.yaml"]', "yaml-syntax skillkiln.yaml:2:12"],
     [
       "an x- step without a dash after it",
       withFlow("    - x-ray: { agent: a }\n      a:"),

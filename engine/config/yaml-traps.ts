@@ -1,4 +1,4 @@
-import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from "js-yaml";
+import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
 import type { Problem } from "../diagnostic.ts";
 
 export interface Trap extends Problem {
@@ -33,13 +33,6 @@ export function trapsIn(text: string, events: readonly Event[]): Trap[] {
       const first = text.charCodeAt(event.valueStart);
       if (place === KEY && event.style === SCALAR_STYLE.PLAIN && first >= 48 && first <= 57)
         event.style = SCALAR_STYLE.SINGLE_QUOTED;
-      if (event.style === SCALAR_STYLE.DOUBLE_QUOTED && !event.fast && getScalarValue(text, event).includes("\0")) {
-        trap(
-          event.valueStart,
-          "This text has a NUL character in it",
-          "In double quotes, \\ starts an escape. Use / or single quotes.",
-        );
-      }
     } else if (event.type !== EVENT_ID.ALIAS) {
       if (place === KEY && "start" in event)
         trap(event.start, "A key here is a map or a list", "Put text that starts with { or [ in quotes.");

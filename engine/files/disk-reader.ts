@@ -15,6 +15,8 @@ export function relativeTo(root: string, path: string): string {
 export function diskReader(root: string, stamps: Stamps): Reader {
   const failure = (id: string, thrown: unknown): Absent => {
     if (isSystemError(thrown) && (thrown.code === "ENOENT" || thrown.code === "ENOTDIR")) return MISSING;
+    if (id.includes("\0"))
+      return { kind: "unreadable", reason: "its path has a NUL in it. In YAML's double quotes, write / for \\" };
     // The cause may pass without any change to the file.
     stamps.distrust(id);
     return { kind: "unreadable", reason: reasonOf(thrown) };

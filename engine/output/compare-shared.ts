@@ -37,7 +37,7 @@ function compareOnDisk(
   const { site, stamps, changes } = comparison;
   const shown = site.shown(path);
   const stats = stamps.take(stampId);
-  const fail = (fault: string) => void changes.errors.push(inTheWay(shown, fault));
+  const fail = (fault: string, help?: string) => void changes.errors.push(inTheWay(shown, fault, help));
 
   // AGENTS.md is often a link to CLAUDE.md, and must stay one.
   const isLink = site.entry(path)?.isSymbolicLink() ?? false;
@@ -47,7 +47,8 @@ function compareOnDisk(
   if (stats && !stats.isFile()) return fail("is not a file");
   if (stats && comparison.isSource(real, stats)) return void changes.errors.push(overwritesSource(shown));
   const bytes = site.read(path);
-  if (bytes && !isUtf8(bytes)) return fail("is not UTF-8 text, so our part cannot be added to it");
+  if (bytes && !isUtf8(bytes))
+    return fail("is not UTF-8 text, so our part cannot be added to it", "Save it again with the encoding UTF-8.");
 
   const before = bytes?.toString();
   const after = merged(comparison, shown, before, parts, contentOf);

@@ -33,11 +33,15 @@ export function ownedByRival(file: string, config: string): Finding {
   });
 }
 
-export function inTheWay(file: string, what: string): Finding {
+export function inTheWay(
+  file: string,
+  what: string,
+  help = "Move it out of the way, or choose another output folder.",
+): Finding {
   return error(startOf(file), {
     code: "output-blocked",
     message: `${file} ${what}`,
-    help: "Move it out of the way, or choose another output folder.",
+    help,
   });
 }
 
@@ -54,7 +58,7 @@ export function notOursToChange(file: string, wasOurs: boolean, action: "replace
       : {
           code: "foreign-file",
           message: `${file} exists, and Skillkiln did not write it`,
-          help: `Move it, keep it with \`skillkiln adopt\`, or ${force}.`,
+          help: `Move it, rename the agent, or ${force}.`,
         },
   );
 }

@@ -52,7 +52,11 @@ export function placeWrites(site: Site, writes: readonly Write[], removals: read
     const destination = real + (folder === "." ? `/${write.path}` : write.path.slice(folder.length));
     const twin = destinations.get(destination);
     if (twin && identityOf(twin) !== identityOf(write)) {
-      const message = `${site.shown(twin.path)} and ${site.shown(write.path)} are one file, through a link`;
+      const names =
+        twin.path === write.path
+          ? `Two outputs lead to ${site.shown(write.path)}`
+          : `${site.shown(twin.path)} and ${site.shown(write.path)} are one file`;
+      const message = `${names}, through a link`;
       const help = "Remove the link, or build only one of the two targets.";
       findings.push(error(startOf(site.shown(write.path)), { code: "output-clash", message, help }));
     }

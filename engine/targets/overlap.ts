@@ -9,10 +9,22 @@ export const OVERLAPS = [
   { tool: "OpenCode", own: "opencode", reads: ["claude-code", "agent-teams"], what: "orchestrator" },
 ] as const;
 
-export function overlapFindings(targetNames: readonly string[], at: Finding["at"]): Finding[] {
+interface Planned {
+  readonly name: string;
+  readonly files: readonly { readonly agent?: string }[];
+}
+
+export function overlapFindings(
+  targets: readonly Planned[],
+  orchestrator: string | undefined,
+  at: Finding["at"],
+): Finding[] {
+  const agentsOf = (name: string) =>
+    targets.find((target) => target.name === name)?.files.flatMap(({ agent }) => agent ?? []) ?? [];
   return OVERLAPS.flatMap(({ tool, own, reads, what }) => {
-    const others = reads.filter((name) => targetNames.includes(name));
-    if (!targetNames.includes(own) || others.length === 0) return [];
+    const loaded = new Set(agentsOf(own).filter((agent) => what === "agents" || agent === orchestrator));
+    const others = loaded.size === 0 ? [] : reads.filter((name) => agentsOf(name).some((agent) => loaded.has(agent)));
+    if (others.length === 0) return [];
     return warning(at, {
       code: "loaded-twice",
       message: `${tool} loads the ${what} of ${others.join(" and ")} as well as those of ${own}, so it finds them twice`,

@@ -240,7 +240,12 @@ test("a target of the user's own reports what it does not keep", () => {
 });
 
 test("targets that one tool loads together warn", () => {
-  const messages = (...names) => overlapFindings(names, { file: "a", path: [] }).map(({ message }) => message);
+  const messages = (...names) =>
+    overlapFindings(
+      names.map((name) => ({ name, files: [{ agent: "lead" }] })),
+      "lead",
+      { file: "a", path: [] },
+    ).map(({ message }) => message);
   expect(messages("cursor", "claude-code", "codex")).toEqual([
     expect.stringMatching(/^Cursor .* claude-code and codex/),
   ]);

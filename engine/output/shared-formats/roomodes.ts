@@ -11,7 +11,15 @@ interface Mode {
   readonly node: ParsedNode;
 }
 
+let last: { readonly text: string; readonly parsed: ReturnType<typeof parseAnew> } | undefined;
+
+/** One update asks about the same text several times, and the file holds every agent's whole prompt. */
 function parse(text: string) {
+  if (last?.text !== text) last = { text, parsed: parseAnew(text) };
+  return last.parsed;
+}
+
+function parseAnew(text: string) {
   const document = parseDocument(text, { keepSourceTokens: true });
   const [fault] = document.errors;
   if (fault) throw new Error(`it is neither YAML nor JSON: ${fault.message.split(":\n")[0]}`);
