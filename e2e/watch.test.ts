@@ -182,6 +182,18 @@ describe.each(Object.keys(HOSTS))("%s", (host) => {
     await seesEdits("../elsewhere/link.md");
   });
 
+  test("restores outputs that are deleted, without a save", async () => {
+    const { rig, reaches, seesEdits } = await watching();
+    await seesEdits();
+    const built = rig.tree("build");
+    for (const path of [ENGINEER, "build/engineer", "build/.skillkiln", "build", ENGINEER]) {
+      rig.remove(path);
+      await eventually(() => rig.exists(path)).toBe(true);
+      await reaches("How to do coding.");
+      expect(rig.tree("build")).toEqual(built);
+    }
+  });
+
   test("starts on a broken config, and keeps a hand-edited output until it is moved", async () => {
     const { rig, printed, reaches } = await watching({ "skillkiln.yaml": "name: [" });
     expect(printed()).toContain("skillkiln.yaml:1");

@@ -44,7 +44,8 @@ export interface Watchable {
   rebuild(ids: readonly string[]): Promise<{ changed: string[]; result: BuildResult } | undefined>;
 }
 
-const isSource = (id: string) => /^(file|folder|real) /.test(id) && !/^real [./]+$/.test(id);
+const isSource = (id: string) => /^(file|folder|real) /.test(id);
+const isAboveRoot = (id: string) => /^real [./]+$/.test(id);
 
 export async function startWatching(listener: WatchListener, team: Watchable, poll = false): Promise<Watcher> {
   const pending = new Set<string>();
@@ -57,11 +58,15 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
   let events = 0;
   let followed = "";
   let foldersMoved = false;
+  /** The files that stopped the build. One may be an output, and the user's fix is then to move or restore it. */
+  let blockers = new Set<string>();
 
   const watches = new FolderWatches(team.root, (ids, path) => {
+    const stats = statOf(path);
+    // Other outputs count only when they go. Answering a write would set two watchers of one team against each other.
+    if (stats && ids.length > 0 && !ids.some((id) => isSource(id) || blockers.has(pathIn(id)))) return;
     events++;
     sweepIn(QUIET_MS);
-    const stats = statOf(path);
     foldersMoved ||= !stats?.isFile() || isLink(path);
     // An empty or missing file is usually half-way through a save. If it stays so, the sweep finds it.
     if (!stats?.size || !stats.isFile() || ids.length === 0) return;
@@ -122,11 +127,11 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
 
   function follow(): void {
     if (closing) return;
-    // A file that stopped the build may be an output, and the user's fix is then to move or restore it.
     const { diagnostics } = unconfirmed?.result ?? last;
-    const blockers = new Set(diagnostics.filter(({ severity }) => severity === "error").map(({ file }) => file));
-    const ids = team.stampIds().filter((id) => isSource(id) || blockers.has(pathIn(id)));
-    const signature = ids.join("\n");
+    blockers = new Set(diagnostics.filter(({ severity }) => severity === "error").map(({ file }) => file));
+    const ids = team.stampIds().filter((id) => !isAboveRoot(id));
+    // An output's label changes with its content, which is no reason to look for its folder again.
+    const signature = ids.map((id) => (isSource(id) ? id : pathIn(id))).join("\n");
     const isStale = signature !== followed || foldersMoved || watches.incomplete;
     [followed, foldersMoved] = [signature, false];
     if (isStale && watches.follow(ids)) sweepIn(0);
