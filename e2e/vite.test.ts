@@ -212,6 +212,15 @@ console.log(all, prompt, description);`);
     await expect(viteBuild(rig, { assets: ["reviewr"] })).rejects.toThrow(/"reviewr".*reviewer/);
   });
 
+  test.each([
+    [{ target: ["codex"] }, '`target` is not an option. Did you mean "targets"?'],
+    [{ targets: "codex" }, 'The `targets` option is "codex", but takes: list.'],
+    [{ dashboard: "false", assets: "engineer" }, /`dashboard` option.*\n.*`assets` option/],
+    [{ config: [] }, "lists no config"],
+  ])("refuses the options %j", async (options, message) => {
+    await expect(viteBuild(new Rig(APP), options)).rejects.toThrow(message);
+  });
+
   test("fails on an error, with its place, and writes nothing", async () => {
     const rig = new Rig(APP);
     breakConfig(rig);
@@ -221,7 +230,15 @@ console.log(all, prompt, description);`);
 
   test("compiles into Vite's own folder only when told to", async () => {
     const rig = importing("console.log(1)");
-    await expect(viteBuild(rig, {}, { build: { outDir: "build" } })).rejects.toThrow("which Vite publishes");
+    for (const config of [
+      { build: { outDir: "build" } },
+      { build: { rolldownOptions: { output: { dir: rig.path("build") } } } },
+      { publicDir: "build" },
+    ]) {
+      await expect(viteBuild(rig, {}, config)).rejects.toThrow("which Vite publishes");
+      await expect(startVite(rig, {}, config)).rejects.toThrow("which Vite publishes");
+      expect(rig.exists("build")).toBe(false);
+    }
     await viteBuild(rig, { outDir: "dist/team" });
     expect(rig.read("dist/team/engineer/SKILL.md")).toContain("How to do coding.");
   });
@@ -238,6 +255,27 @@ console.log(all, prompt, description);`);
     expect(Object.values(rig.tree("out")).join()).toContain("How to do review.");
     expect(published(rig)).not.toContain("How to do");
     expect(log.filter((line) => line.includes("written"))).toHaveLength(1);
+  });
+
+  test("--watch republishes assets, and rests although bundling deletes the outputs", async () => {
+    const rig = importing("console.log(1)");
+    let bundles = 0;
+    // Outlasts the watcher's quiet time, after Vite has emptied its folder.
+    const slow = { name: "slow", generateBundle: () => pause(300), writeBundle: () => void bundles++ };
+    const watcher = await viteBuild(
+      rig,
+      { assets: true, outDir: "dist/team" },
+      { plugins: [slow], build: { watch: {} } },
+    );
+    onTestFinished(() => watcher.close());
+    await eventually(() => bundles).toBe(1);
+    await pause(300);
+    rig.append(CODING, "\nWatched.\n");
+    await eventually(() => bundles).toBe(2);
+    await pause(1200);
+    expect(bundles).toBe(2);
+    for (const file of ["agents/engineer.md", "team/engineer/SKILL.md"])
+      expect(rig.read(`dist/${file}`)).toContain("Watched.");
   });
 
   test("--watch follows edits, new files, an error and its fix", async () => {

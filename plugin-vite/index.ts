@@ -1,7 +1,7 @@
 import type { Plugin, ResolvedConfig } from "vite";
 import { BundleWatch } from "./bundle-watch.ts";
 import { PUBLIC_ID, RESOLVED_ID } from "./modules.ts";
-import type { SkillkilnOptions } from "./options.ts";
+import { checkOptions, type SkillkilnOptions } from "./options.ts";
 import { Project } from "./project.ts";
 import { assetsOf, bundleFolders, contentOf, outputWithin } from "./public-files.ts";
 import { serve } from "./serve.ts";
@@ -10,6 +10,7 @@ export type { SkillkilnOptions };
 
 /** Compiles a team as Vite runs, and lets the app import its agents. */
 export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
+  checkOptions(options);
   // A server that restarts may keep this plugin, and starts its successor before it closes.
   const servers = new WeakMap<ResolvedConfig, Project>();
   // All the environments of a build share one project, though each may have a config of its own.
@@ -30,6 +31,7 @@ export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
 
     async configureServer(server) {
       const project = new Project(server.config, options);
+      await project.refuseExposure();
       servers.set(server.config, project);
       await serve(server, project);
     },
@@ -37,6 +39,7 @@ export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
     async buildStart() {
       const project = projectOf(this);
       if (project !== built) return;
+      if (!bundleWatch) await project.refuseExposure();
       if (project.config.build.watch) {
         bundleWatch ??= new BundleWatch(project);
         this.addWatchFile(bundleWatch.signal);

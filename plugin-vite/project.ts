@@ -12,7 +12,7 @@ import {
 import { writeDeclarations } from "./declarations.ts";
 import { HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
 import { VirtualModules } from "./modules.ts";
-import type { SkillkilnOptions } from "./options.ts";
+import { type SkillkilnOptions, settingsError } from "./options.ts";
 import { exposureOf } from "./public-files.ts";
 
 export interface ProjectListener {
@@ -36,7 +36,6 @@ export class Project {
     this.config = config;
     this.options = options;
     const paths = [options.config ?? "."].flat();
-    if (paths.length === 0) throw new Error("skillkiln: the `config` option lists no config");
     this.teams = paths.map((path) => new HostedTeam(openTeam(this.teamOptions(path))));
     this.modules = new VirtualModules(this.teams);
   }
@@ -66,6 +65,13 @@ export class Project {
         ? exposureOf(this)
         : `Two configs are named "${repeated}". Give each a \`name\` of its own.`;
     return this.teams.find(({ ok }) => !ok)?.failure ?? (problem === undefined ? undefined : unlocated(problem));
+  }
+
+  /** Call it before the first build, which would leave the prompts in a published folder even though it fails. */
+  async refuseExposure(): Promise<void> {
+    for (const hosted of this.teams) hosted.overview ??= (await hosted.team.overview()).value;
+    const problem = exposureOf(this);
+    if (problem !== undefined) throw settingsError(problem);
   }
 
   /** Gives the ids of the virtual modules that are now out of date. */

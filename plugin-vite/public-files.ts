@@ -24,12 +24,14 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** The first output folder that lies in one of these folders. */
 export function outputWithin({ config, teams }: Setting, folders: readonly string[]): string | undefined {
-  const outputs = teams.flatMap((hosted) => hosted.lastGood?.outputFolders.map((each) => hosted.pathOf(each)) ?? []);
+  const outputs = teams.flatMap((hosted) => hosted.overview?.outputFolders.map((each) => hosted.pathOf(each)) ?? []);
   return outputs.find((output) => folders.some((folder) => isWithin(resolve(config.root, folder), output)));
 }
 
 export function bundleFolders({ environments }: ResolvedConfig): string[] {
-  return Object.values(environments).map(({ build }) => build.outDir);
+  return Object.values(environments).flatMap(({ build }) =>
+    [build.rolldownOptions.output].flat().map((output) => output?.dir ?? build.outDir),
+  );
 }
 
 /** Vite empties and publishes its own folders, so outputs land there only if the `outDir` option says so. */
@@ -39,7 +41,7 @@ export function exposureOf(setting: Setting): string | undefined {
   const folder = options.outDir === undefined ? outputWithin(setting, published) : undefined;
   return (
     folder &&
-    `The agents are compiled into ${folder}, which Vite publishes. Set the plugin's \`outDir\`, or change Vite's \`build.outDir\`.`
+    `The agents belong in ${folder}, which Vite publishes. Set the plugin's \`outDir\`, or change Vite's \`build.outDir\`.`
   );
 }
 
