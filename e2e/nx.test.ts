@@ -6,6 +6,8 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { parse } from "yaml";
 import { generateKeys } from "../cache/remote/signing.ts";
 import { answering, StorageServer } from "../cache/testing/storage-server.ts";
+import { builtInTargets } from "../engine/targets/index.ts";
+import teamSchema from "../plugin-nx/schemas/team.json" with { type: "json" };
 import { examplesIn, NxWorkspace } from "./testing/nx-workspace.ts";
 import { REPOSITORY, skill } from "./testing/rig.ts";
 
@@ -74,6 +76,14 @@ describe("the project graph", () => {
     expect(output).toContain("manual:compile");
     expect(workspace.read("teams/web/.claude/agents/web-engineer.md")).toContain("Cover empty input.");
     expect(workspace.read("teams/api/.claude/agents/api-engineer.md")).toContain("Cover empty input.");
+  });
+
+  test("refuses a misspelt option, and two targets of one name", async () => {
+    const options = { outdir: "{workspaceRoot}", checkTargetName: "compile" };
+    workspace.editJson("nx.json", { plugins: [{ plugin: "skillkiln/nx", options }] });
+    const { ok, output } = await workspace.nx("run docs:compile");
+    expect(ok).toBe(false);
+    expect(output).toContain('"outdir" is not an option. Did you mean "outDir"? Two targets are named "compile".');
   });
 
   test("never fetches, and a task does", async () => {
@@ -175,6 +185,15 @@ describe("files in place", () => {
     expect(workspace.list("dist/skillkiln/docs/.claude/agents")).toEqual(["docs-writer.md"]);
     expect(workspace.list("teams/docs/.claude/agents")).toEqual(["docs-writer.md", "mine.md"]);
     expect([workspace.read(mine), workspace.read("teams/docs/.claude/later.md")]).toEqual(["Second.", "Later."]);
+  });
+
+  test("--check and --outDir are never ignored", async () => {
+    const before = workspace.read(WRITER);
+    workspace.append(PLAIN_WRITING, "More.\n");
+    expect((await workspace.nx("run docs:compile --check")).ok).toBe(false);
+    expect(workspace.read(WRITER)).toBe(before);
+    const { ok, output } = await workspace.nx("run docs:bundle --outDir=elsewhere");
+    expect([ok, output]).toEqual([false, expect.stringContaining("always writes to dist/skillkiln/docs")]);
   });
 
   test("an edited output stops compile until --force", async () => {
@@ -354,7 +373,13 @@ test("nx add registers the plugin, and the generators make a team that compiles"
 
   await workspace.run("run mobile:compile --strict");
   expect(workspace.read("teams/mobile/.claude/agents/mobile-engineer.md")).toMatch(/Conventions[^]*Release notes/);
+  expect((await workspace.nx("g skillkiln:team teams/typo --targets=codx")).ok).toBe(false);
+  expect(workspace.list("teams")).not.toContain("typo");
   expect((await workspace.nx("g skillkiln:team teams/web")).output).toContain(
     "teams/web/skillkiln.yaml already exists",
   );
+});
+
+test("the team generator offers exactly the built-in targets", () => {
+  expect(teamSchema.properties.targets.items.enum).toEqual(builtInTargets.map(({ name }) => name));
 });

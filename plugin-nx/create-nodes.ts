@@ -2,16 +2,24 @@ import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import type { CreateNodes, CreateNodesResult } from "@nx/devkit";
 import { CONFIG_NAMES, teamInputs } from "../engine/index.ts";
-import { type PluginOptions, sharedIn, TARGET_NAMES, type TaskOptions, teamOptionsOf } from "./options.ts";
+import {
+  checkOptions,
+  type PluginOptions,
+  sharedIn,
+  TARGET_NAMES,
+  type TaskOptions,
+  teamOptionsOf,
+} from "./options.ts";
 import { targetsOf } from "./targets.ts";
 import { MANIFEST_NAMES, nameProjects, readManifests } from "./workspace.ts";
 
 const inAnyCase = (name: string) => name.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 
-/** Makes a project of each folder that has a config. It never fetches, and no config can make it throw. */
+/** Makes a project of each folder that has a config. It never fetches, and no team's config can make it throw. */
 export const createNodes: CreateNodes<PluginOptions> = [
   `**/{${[...CONFIG_NAMES.map(inAnyCase), ...MANIFEST_NAMES].join(",")}}`,
   async (files, pluginOptions, context) => {
+    checkOptions(pluginOptions);
     const configs = configsAmong(files);
     if (configs.size === 0) return [];
     const workspaceRoot = realpathSync.native(context.workspaceRoot);

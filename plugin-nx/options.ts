@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { TeamOptions } from "../engine/index.ts";
+import { suggest, type TeamOptions } from "../engine/index.ts";
 
 /** What the plugin, a project's `compile` target and the command line can all set. */
 export interface SharedOptions {
@@ -23,6 +23,7 @@ export interface TaskOptions extends SharedOptions {
   /** From the workspace root. */
   readonly config: string;
   readonly force?: boolean;
+  readonly check?: boolean;
 }
 
 export const TARGET_NAMES = {
@@ -36,6 +37,18 @@ export const TARGET_NAMES = {
 export const READY_MESSAGE = "Watching for changes";
 
 const SHARED = ["targets", "outDir", "strict", "frozen", "offline"] as const;
+
+/** Nx checks no plugin's options, and a misspelt one would send the outputs elsewhere without a word. */
+export function checkOptions(options: PluginOptions = {}): void {
+  const known: string[] = [...Object.keys(TARGET_NAMES), ...SHARED];
+  const problems = Object.keys(options)
+    .filter((key) => !known.includes(key))
+    .map((key) => `"${key}" is not an option. ${suggest(key, known) ?? ""}`);
+  const names = Object.keys(TARGET_NAMES).map((key) => Reflect.get({ ...TARGET_NAMES, ...options }, key));
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) problems.push(`Two targets are named "${repeated}". Give each a name of its own.`);
+  if (problems.length > 0) throw new Error(`In nx.json, under skillkiln/nx: ${problems.join(" ")}`);
+}
 
 /** Only known keys pass, so that nothing else in an options object is copied into the project graph. */
 export function sharedIn(options: SharedOptions | undefined): SharedOptions {

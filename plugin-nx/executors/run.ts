@@ -51,7 +51,7 @@ export class Runner {
           `Remove that setting, or add "skillkiln:${kind}": { "cache": false } to targetDefaults in nx.json.`,
       );
     }
-    return this.#build(options, {}, { check: kind === "check", force: options.force });
+    return this.#build(options, {}, { check: kind === "check" || options.check, force: options.force });
   }
 
   #bundle({ project, target, options }: Task): Promise<Outcome> {
@@ -64,6 +64,9 @@ export class Runner {
         `${project}:${target} must have one output, ${folder}, as Nx replaces outputs whole.\n` +
           `Remove its "outputs", or add "skillkiln:bundle": { "cache": true } to targetDefaults in nx.json.`,
       );
+    }
+    if (options.outDir !== undefined || options.check) {
+      throw new Error(`${project}:${target} always writes to ${folder}. "outDir" and "check" are options of compile.`);
     }
     // As on a cache hit. Otherwise, Nx would store and share whatever else lies there.
     rmSync(join(root, folder), { recursive: true, force: true });
