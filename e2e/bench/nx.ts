@@ -1,23 +1,17 @@
 // Times the packed plugin under real Nx. docs/nx.md has the command and the last figures.
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { NxWorkspace } from "../testing/nx-workspace.ts";
-import { skill } from "../testing/rig.ts";
+import { inTurns, printTable, ratio } from "./measure.ts";
 
 const SHARED_SKILLS = 20;
 const WITH_DAEMON = { NX_DAEMON: "true" };
 // The daemon's watcher needs a moment to hear of a save.
 const WATCHER_MS = 300;
 
-/**
- * Median wall times of whole `nx` processes, in milliseconds. `workload` is a folder with a config, such as one from
- * the workload generator; `nx run <team>:compile` is timed on a copy of it.
- */
-export async function benchNx({ teams = 100, samples = 5, workload = undefined } = {}) {
-  const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillkiln-bench-")));
-  const workspace = new NxWorkspace(base);
+/** Wall times of whole `nx` processes: for many small teams, and then for one team of each size. */
+export async function nx({ teams, sizes, rounds, workload, scratch }) {
+  const workspace = new NxWorkspace(scratch);
   try {
     workspace.write({
       "package.json": '{ "private": true }',
@@ -25,15 +19,23 @@ export async function benchNx({ teams = 100, samples = 5, workload = undefined }
       ".gitignore": "node_modules\n.nx\n.claude\nbuild\ndist\n",
     });
     workspace.install();
-    const figures = await manyTeams(workspace, teams, samples);
-    return { teams, samples, ...figures, ...(workload && { workload: await oneTeam(workspace, workload, samples) }) };
+    printTable(`Nx, ${teams} teams`, ["Case", "Median (ms)"], await manyTeams(workspace, teams, rounds));
+    const rows = [];
+    for (const size of sizes) rows.push([size, ...(await oneTeam(workspace, workload(size), rounds))]);
+    const cases = [
+      "Empty cache",
+      "One skill edited",
+      "Nothing changed",
+      "Edited, with daemon",
+      "Unchanged, with daemon",
+    ];
+    printTable("Nx, compiling one team (ms)", ["Size", ...cases], rows);
   } finally {
     if (workspace.list("node_modules").includes("nx")) await workspace.nx("daemon --stop");
-    fs.rmSync(base, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-async function manyTeams(workspace, teams, samples) {
+async function manyTeams(workspace, teams, rounds) {
   workspace.write(filesOf(teams));
   workspace.commit();
   const expectOutputs = (count) => {
@@ -57,29 +59,31 @@ async function manyTeams(workspace, teams, samples) {
     return time;
   };
 
-  const [coldSeparate] = await medians(Math.min(samples, 3), cold(" --batch=false"));
-  const [coldBatch, warmBatch, affected] = await medians(
-    samples,
-    cold(""),
-    () => timed(workspace, "run-many -t compile"),
+  const { separate } = await inTurns(Math.min(rounds, 3), { separate: cold(" --batch=false") });
+  const batch = await inTurns(rounds, {
+    cold: cold(""),
+    warm: () => timed(workspace, "run-many -t compile"),
     oneAffected,
-  );
+  });
   await workspace.run("run-many -t bundle");
-  const [bundleHits] = await medians(Math.min(samples, 3), () => timed(workspace, "run-many -t bundle"));
-  return {
-    coldBatch,
-    coldSeparate,
-    batchSpeedup: Math.round((coldSeparate / coldBatch) * 10) / 10,
-    warmBatch,
-    oneAffected: affected,
-    bundleHits,
-    graph: await graphCost(workspace, samples, {}),
-    graphWithDaemon: await graphCost(workspace, samples, WITH_DAEMON),
-  };
+  const { hits } = await inTurns(Math.min(rounds, 3), { hits: () => timed(workspace, "run-many -t bundle") });
+  const graph = await graphCost(workspace, rounds, {});
+  const graphWithDaemon = await graphCost(workspace, rounds, WITH_DAEMON);
+  return [
+    ["run-many -t compile, cold", batch.cold],
+    [`The same with --batch=false (${ratio(separate, batch.cold)})`, separate],
+    ["run-many -t compile, nothing changed", batch.warm],
+    ["affected -t compile, one team's skill edited", batch.oneAffected],
+    ["run-many -t bundle, all hits", hits],
+    ["show projects, without the plugin", graph.without],
+    ["show projects, with it", graph.withPlugin],
+    ["show projects with the daemon, without the plugin", graphWithDaemon.without],
+    ["show projects with the daemon, with it", graphWithDaemon.withPlugin],
+  ];
 }
 
 /** `nx show projects` after an unrelated edit, with the plugin and without. Nx alone finds no team, so this counts its own work on them too. */
-async function graphCost(workspace, samples, env) {
+async function graphCost(workspace, rounds, env) {
   const showProjects = (plugins) => async () => {
     workspace.editJson("nx.json", { plugins });
     await sleep(WATCHER_MS);
@@ -87,54 +91,40 @@ async function graphCost(workspace, samples, env) {
     workspace.write({ "README.md": `${performance.now()}` });
     return timed(workspace, "show projects", env);
   };
-  const [without, withPlugin] = await medians(samples * 2 + 1, showProjects([]), showProjects(["skillkiln/nx"]));
+  const times = await inTurns(rounds * 2 + 1, {
+    without: showProjects([]),
+    withPlugin: showProjects(["skillkiln/nx"]),
+  });
   await workspace.nx("daemon --stop");
-  return { without, withPlugin, added: withPlugin - without };
+  return times;
 }
 
-async function oneTeam(workspace, workload, samples) {
-  workspace.write({ teams: null, libs: null });
+async function oneTeam(workspace, workload, rounds) {
+  workspace.write({ teams: null, libs: null, workload: null });
   fs.cpSync(workload, workspace.path("workload"), { recursive: true });
   const [project] = Object.keys((await workspace.graph()).nodes);
-  const source = fs
-    .readdirSync(workspace.path("workload"), { recursive: true })
-    .filter((path) => path.endsWith("SKILL.md"))
-    .sort()
-    .at(-1);
   const compile = (prepare, env) => () => {
     prepare();
     return timed(workspace, `run ${project}:compile`, env);
   };
-  const edit = () => workspace.append(`workload/${source}`, "\nOne more line.\n");
+  const edit = () => workspace.append("workload/skills/leaf/SKILL.md", "\nOne more line.\n");
   const fromNothing = () => {
     workspace.git("clean", "--quiet", "-dX", "--force", "workload");
     emptyCaches(workspace);
   };
-  const [cold, edited, unchanged] = await medians(
-    samples,
-    compile(fromNothing),
-    compile(edit),
-    compile(() => {}),
-  );
+  const warm = (env) => ({ edited: compile(edit, env), unchanged: compile(() => {}, env) });
+  const alone = await inTurns(rounds, { cold: compile(fromNothing), ...warm({}) });
   await workspace.run(`run ${project}:compile`, WITH_DAEMON);
-  const [editedWithDaemon, unchangedWithDaemon] = await medians(
-    samples,
-    compile(edit, WITH_DAEMON),
-    compile(() => {}, WITH_DAEMON),
-  );
-  return { cold, edited, unchanged, editedWithDaemon, unchangedWithDaemon };
+  const withDaemon = await inTurns(rounds, warm(WITH_DAEMON));
+  await workspace.nx("daemon --stop");
+  return [...Object.values(alone), ...Object.values(withDaemon)];
 }
 
 /** Each team has three agents, made of one skill of its own and three shared ones of about 4 kB. */
 function filesOf(teams) {
+  const section = (name, part) => `## ${name} ${part}\n\n${`- Do step ${part} of ${name}, then check it.\n`.repeat(5)}`;
   const text = (name) =>
-    skill(
-      name,
-      Array.from(
-        { length: 20 },
-        (_, part) => `## ${name} ${part}\n\n${`- Do step ${part} of ${name}, then check it.\n`.repeat(5)}`,
-      ).join("\n"),
-    );
+    `---\nname: ${name}\ndescription: About ${name}.\n---\n${Array.from({ length: 20 }, (_, part) => section(name, part)).join("\n")}`;
   const files = {};
   for (let index = 0; index < SHARED_SKILLS; index++)
     files[`libs/skills/shared-${index}/SKILL.md`] = text(`shared-${index}`);
@@ -159,13 +149,4 @@ async function timed(workspace, args, env = {}) {
   const start = performance.now();
   await workspace.run(args, env);
   return performance.now() - start;
-}
-
-/** The cases take turns, so that a busy spell slows them alike. */
-async function medians(samples, ...cases) {
-  const times = cases.map(() => []);
-  for (let sample = 0; sample < samples; sample++) {
-    for (const [index, run] of cases.entries()) times[index].push(await run());
-  }
-  return times.map((each) => Math.round(each.sort((a, b) => a - b)[each.length >> 1]));
 }

@@ -3,17 +3,12 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { breadth } from "./breadth.ts";
-import { benchNx } from "./nx.ts";
+import { nx } from "./nx.ts";
 import { remote } from "./remote.ts";
 import { scaling } from "./scaling.ts";
 import { speedTable } from "./speed-table.ts";
-import { measureVite } from "./vite.ts";
+import { vite } from "./vite.ts";
 import { samplesIn, writeWorkload } from "./workload.ts";
-
-const vite = async ({ workload }) => {
-  for (const size of ["S", "L"]) console.log(`\n## Vite, ${size}\n`, await measureVite(workload(size)));
-};
-const nx = async ({ workload }) => console.log("\n## Nx\n", await benchNx({ workload: workload("L") }));
 
 const SUITES = { table: speedTable, scaling, breadth, remote, vite, nx };
 
@@ -24,6 +19,7 @@ const { values, positionals } = parseArgs({
     seed: { type: "string", default: "1" },
     peer: { type: "string" },
     sizes: { type: "string", default: "S,M,L" },
+    teams: { type: "string", default: "100" },
     rounds: { type: "string", default: "9" },
   },
 });
@@ -31,7 +27,7 @@ const suites = positionals.length > 0 ? positionals : ["table", "scaling"];
 const samples = samplesIn(values.skills);
 if (samples.length === 0 || !suites.every((name) => Object.hasOwn(SUITES, name))) {
   console.error(
-    `Usage: npm run bench -- [${Object.keys(SUITES).join("|")}...] --skills <folder of skills> [--seed n] [--peer cli.js] [--sizes S,M,L] [--rounds n]`,
+    `Usage: npm run bench -- [${Object.keys(SUITES).join("|")}...] --skills <folder of skills> [--seed n] [--peer cli.js] [--sizes S,M,L] [--teams n] [--rounds n]`,
   );
   process.exit(2);
 }
@@ -46,9 +42,9 @@ const peerCli = values.peer && resolve(values.peer);
 console.log(
   `Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}, ${samples.length} sample skills, seed ${values.seed}`,
 );
+const amounts = { sizes: values.sizes.split(","), teams: Number(values.teams), rounds: Number(values.rounds) };
 try {
-  for (const name of suites)
-    await SUITES[name]({ sizes: values.sizes.split(","), rounds: Number(values.rounds), peerCli, workload, scratch });
+  for (const name of suites) await SUITES[name]({ ...amounts, peerCli, workload, scratch });
 } finally {
   fs.rmSync(scratch, { recursive: true, force: true });
 }

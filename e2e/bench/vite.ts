@@ -1,60 +1,48 @@
-// Times the Vite plugin from outside: the real `vite` command runs in a process of its own, on a copy of a workload.
+// Times the Vite plugin from outside: the real `vite` command runs in a process of its own.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { median, percentile } from "./measure.ts";
+import { median, percentile, printTable } from "./measure.ts";
 
 // Longer than the watcher's quiet time, so that each save finds the server idle, as a person's does.
 const BETWEEN_SAVES_MS = 300;
 const PATIENCE_MS = 120_000;
+const SAVES_PER_ROUND = 4;
 
-/** In milliseconds. */
-export interface Timing {
-  readonly median: number;
-  readonly p95: number;
-  readonly runs: number;
-}
-
-export interface ViteTimings {
-  /** From saving the skill that one agent uses, to that agent's file being updated. */
-  readonly leaf: Timing;
-  /** From saving the skill that every agent uses, to the last of their files being updated. */
-  readonly common: Timing;
-  /** The whole `vite build` process for a one-line app: with an empty cache, with no change, and without the plugin. */
-  readonly build: { readonly cold: Timing; readonly unchanged: Timing; readonly withoutPlugin: Timing };
-}
-
-/** Call it from the repository's root, after `npm run bundle`. The workload's own folder is left as it is. */
-export async function measureVite(workload: string, { saves = 40, builds = 5 } = {}): Promise<ViteTimings> {
-  const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillkiln-bench-")));
-  try {
-    fs.cpSync(workload, root, { recursive: true, filter: (path) => resolve(path) !== resolve(workload, "build") });
-    fs.mkdirSync(join(root, "node_modules"), { recursive: true });
-    fs.symlinkSync(resolve("."), join(root, "node_modules/skillkiln"), "junction");
-    const options = JSON.stringify({ cache: { dir: "node_modules/.cache", remote: false } });
-    const files = {
-      "index.html": '<script type="module">console.log(1)</script>',
-      "plain.config.mjs": "export default {};",
-      "vite.config.mjs": `import skillkiln from "skillkiln/vite";
-export default { plugins: [skillkiln(${options})] };`,
-    };
-    for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(root, name), text);
-    const build = measureBuilds(root, builds);
-    return { ...(await measureSaves(root, saves)), build };
-  } finally {
-    fs.rmSync(root, { recursive: true, force: true });
+export async function vite({ sizes, rounds, workload }) {
+  const rows = [];
+  for (const size of sizes) {
+    const root = workload(size);
+    addApp(root);
+    const cases = { ...timeBuilds(root, rounds), ...(await timeDevServer(root, rounds * SAVES_PER_ROUND)) };
+    for (const [name, times] of Object.entries(cases))
+      rows.push([size, name, median(times), percentile(times, 0.95), String(times.length)]);
   }
+  printTable("Vite", ["Size", "Case", "Median (ms)", "95th percentile (ms)", "Runs"], rows);
 }
 
-const vite = (...args: string[]) => [resolve("node_modules/vite/bin/vite.js"), ...args];
+/** An app of one line, so that the plugin's share shows. */
+function addApp(root: string): void {
+  fs.mkdirSync(join(root, "node_modules"));
+  fs.symlinkSync(resolve("."), join(root, "node_modules/skillkiln"), "junction");
+  const options = JSON.stringify({ cache: { dir: "node_modules/.cache", remote: false } });
+  const files = {
+    "index.html": '<script type="module">console.log(1)</script>',
+    "plain.config.mjs": "export default {};",
+    "vite.config.mjs": `import skillkiln from "skillkiln/vite";
+export default { plugins: [skillkiln(${options})] };`,
+  };
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(root, name), text);
+}
 
-function measureBuilds(root: string, runs: number): ViteTimings["build"] {
+const command = (...args: string[]) => [resolve("node_modules/vite/bin/vite.js"), ...args];
+
+function timeBuilds(root: string, runs: number): Record<string, number[]> {
   const timed = (...args: string[]) => {
     const started = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, vite("build", ...args), { cwd: root, encoding: "utf8" });
+    const { status, stderr } = spawnSync(process.execPath, command("build", ...args), { cwd: root, encoding: "utf8" });
     if (status !== 0) throw new Error(`vite build failed: ${stderr}`);
     return performance.now() - started;
   };
@@ -63,12 +51,18 @@ function measureBuilds(root: string, runs: number): ViteTimings["build"] {
       fs.rmSync(join(root, folder), { recursive: true, force: true });
     return { cold: timed(), unchanged: timed(), withoutPlugin: timed("--config", "plain.config.mjs") };
   });
-  const of = (key: keyof ViteTimings["build"]) => timingOf(rounds.map((round) => round[key]));
-  return { cold: of("cold"), unchanged: of("unchanged"), withoutPlugin: of("withoutPlugin") };
+  return {
+    "vite build, empty cache": rounds.map(({ cold }) => cold),
+    "vite build, nothing changed": rounds.map(({ unchanged }) => unchanged),
+    "vite build, without the plugin": rounds.map(({ withoutPlugin }) => withoutPlugin),
+  };
 }
 
-async function measureSaves(root: string, saves: number): Promise<Omit<ViteTimings, "build">> {
-  const server = spawn(process.execPath, vite("--host", "127.0.0.1"), { cwd: root, stdio: ["pipe", "pipe", "ignore"] });
+async function timeDevServer(root: string, saves: number): Promise<Record<string, number[]>> {
+  const server = spawn(process.execPath, command("--host", "127.0.0.1"), {
+    cwd: root,
+    stdio: ["pipe", "pipe", "ignore"],
+  });
   const exited = once(server, "exit");
   try {
     await new Promise((ready, fail) => {
@@ -78,15 +72,17 @@ async function measureSaves(root: string, saves: number): Promise<Omit<ViteTimin
     // Vite's own watcher scans the project after it says that it is ready.
     await pause(2000);
     const everyAgent = fs.readdirSync(join(root, "build")).filter((name) => name.startsWith("agent-"));
-    const leaf = await timeSaves(root, "leaf", ["agent-0"], saves);
-    return { leaf, common: await timeSaves(root, "common", everyAgent, Math.ceil(saves / 2)) };
+    return {
+      "Save to updated file, one agent's skill": await timeSaves(root, "leaf", ["agent-0"], saves),
+      "Save to last updated file, every agent's skill": await timeSaves(root, "common", everyAgent, saves / 2),
+    };
   } finally {
     server.kill();
     await exited;
   }
 }
 
-async function timeSaves(root: string, skill: string, agents: readonly string[], saves: number): Promise<Timing> {
+async function timeSaves(root: string, skill: string, agents: readonly string[], saves: number): Promise<number[]> {
   const source = join(root, "skills", skill, "SKILL.md");
   const original = fs.readFileSync(source, "utf8");
   const outputs = agents.map((agent) => join(root, "build", agent, "SKILL.md"));
@@ -110,9 +106,5 @@ async function timeSaves(root: string, skill: string, agents: readonly string[],
     const stale = outputs.find((output) => !fs.readFileSync(output, "utf8").includes(marker));
     if (stale) throw new Error(`${stale} lacks the edit`);
   }
-  return timingOf(times);
-}
-
-function timingOf(times: readonly number[]): Timing {
-  return { median: median(times), p95: percentile(times, 0.95), runs: times.length };
+  return times;
 }

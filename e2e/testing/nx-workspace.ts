@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { GitHost, writeFiles } from "../../engine/sources/testing/git-host.ts";
 import { install, packInto, pinned } from "./packed.ts";
-import { cleanEnvironment, REPOSITORY } from "./rig.ts";
+import { cleanEnvironment, REPOSITORY } from "./repository.ts";
 
 /** The fenced blocks of one language on a page of the manual. */
 export function examplesIn(page, language) {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { cleanEnvironment, REPOSITORY } from "./rig.ts";
+import { cleanEnvironment, REPOSITORY } from "./repository.ts";
 
 const manifest = JSON.parse(fs.readFileSync(join(REPOSITORY, "package.json"), "utf8"));
 

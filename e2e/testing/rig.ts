@@ -3,8 +3,9 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { onTestFinished } from "vitest";
+import { cleanEnvironment, REPOSITORY } from "./repository.ts";
 
-export const REPOSITORY = resolve(import.meta.dirname, "../..");
+export { cleanEnvironment, REPOSITORY };
 export const CLI = join(REPOSITORY, "dist/cli/skillkiln.cjs");
 export const CORPUS = resolve(REPOSITORY, "../shared/corpus");
 
@@ -13,12 +14,6 @@ export function temporaryFolder() {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillkiln-test-")));
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
-}
-
-/** The environment without the developer's own Skillkiln settings. */
-export function cleanEnvironment(extra = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(SKILLKILN_|FORCE_COLOR)/.test(name));
-  return { ...Object.fromEntries(inherited), ...extra };
 }
 
 /** A project on disk with a cache of its own, driven through the built CLI. */

@@ -1,0 +1,11 @@
+// The benchmark bundles this into another folder and runs it without Vitest.
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+
+export const REPOSITORY = dirname(createRequire(import.meta.url).resolve("skillkiln/package.json"));
+
+/** The environment without the developer's own Skillkiln settings. */
+export function cleanEnvironment(extra = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(SKILLKILN_|FORCE_COLOR)/.test(name));
+  return { ...Object.fromEntries(inherited), ...extra };
+}
