@@ -36,6 +36,13 @@ test("imports, sub-flows, roles and used skills are inputs, and an unused skill 
   expect((await inputsOf(rig)).folders).toContain("../lib/unused");
 });
 
+test("a skill folder that breaks the build is an input, though nothing in it was read", async ({ skip }) => {
+  const rig = new Rig(SMALL_TEAM);
+  skip(rig.exists("skills/coding/skill.md"), "This file system ignores letter case");
+  rig.write({ "skills/coding/skill.md": skill("coding") });
+  expect((await inputsOf(rig)).folders).toContain("skills/coding");
+});
+
 test("a remembered answer gives way to every change that matters, and to no other", async () => {
   const rig = new Rig({ ...SMALL_TEAM, "skills/coding/run.sh": "true" });
   const digests = new Set();

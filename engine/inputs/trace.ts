@@ -63,11 +63,11 @@ function readsOf(session: Session, findings: Finding[]): Reads {
   const roleFolders = new Set(
     nodes.config()?.cast.flatMap((member) => (member.kind === "role" ? posix.dirname(member.role.file) : [])),
   );
-  // The folder of a skill that is only declared is listed too, but its content matters to nobody.
+  // The folder of a skill that is only declared is listed too, but matters only if it may be what broke the build.
   const matters = (folder: string) => {
     const listing = nodes.files.folder(folder);
     const [skill] = listing.kind === "folder" ? skillFilesAmong(listing.entries) : [];
-    return roleFolders.has(folder) || (skill ? files.has(childOf(folder, skill.name)) : failed);
+    return failed || roleFolders.has(folder) || (skill !== undefined && files.has(childOf(folder, skill.name)));
   };
   const read = inputs.filter(({ id }) => id.startsWith("file ")).map(({ id, digest }) => `${digest} ${id}`);
   return {
