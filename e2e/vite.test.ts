@@ -1,9 +1,10 @@
 import * as fs from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { build, createBuilder } from "vite";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { browserTest, openPage } from "./testing/browser.ts";
 import { Rig, SMALL_TEAM, skill } from "./testing/rig.ts";
+import { GIT_TEAM, skillsHost } from "./testing/sources-rig.ts";
 import { eventually, startVite, viteConfig } from "./testing/vite.ts";
 
 const CODING = "skills/coding/SKILL.md";
@@ -219,6 +220,26 @@ console.log(all, prompt, description);`);
     [{ config: [] }, "lists no config"],
   ])("refuses the options %j", async (options, message) => {
     await expect(viteBuild(new Rig(APP), options)).rejects.toThrow(message);
+  });
+
+  test("pins git sources, and a later build sees an edit", async () => {
+    for (const [name, value] of Object.entries(skillsHost().env)) vi.stubEnv(name, value);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const rig = new Rig({ ...APP, ...GIT_TEAM });
+    await viteBuild(rig);
+    rig.append("skills/common/SKILL.md", "\nBetween builds.\n");
+    await pause(50);
+    await viteBuild(rig);
+    expect(rig.read(ENGINEER)).toContain("Between builds.");
+    expect(rig.json(["--check", "--frozen", "--offline"]).codes).toEqual([]);
+  });
+
+  test("gives a worker its agents, through `worker.plugins`", async () => {
+    const rig = importing('new Worker(new URL("./worker.js", import.meta.url), { type: "module" });');
+    rig.write({ "worker.js": 'import { prompt } from "virtual:skillkiln/agents/reviewer"; postMessage(prompt);' });
+    const { plugins } = (await viteConfig(rig)).inline;
+    await viteBuild(rig, {}, { worker: { plugins: () => plugins } });
+    expect(published(rig)).toContain("How to do review.");
   });
 
   test("fails on an error, with its place, and writes nothing", async () => {

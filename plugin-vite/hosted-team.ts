@@ -10,24 +10,11 @@ import {
   type Team,
   type WatchEvent,
 } from "../engine/index.ts";
+import { type LocatedError, unlocated } from "./errors.ts";
 
 export const AS_LAST_SEEN = { asLastSeen: true };
 
-/** An error in the shape that Vite's overlay and logger read. */
-export interface LocatedError {
-  readonly message: string;
-  readonly stack: "";
-  readonly plugin: "skillkiln";
-  readonly id?: string;
-  readonly loc?: { readonly file: string; readonly line: number; readonly column: number };
-  readonly frame?: string;
-}
-
 const MOST_LISTED = 10;
-
-export function unlocated(message: string): LocatedError {
-  return { message, stack: "", plugin: "skillkiln" };
-}
 
 /** One team, with what its latest build came to. */
 export class HostedTeam {

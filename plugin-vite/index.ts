@@ -1,5 +1,6 @@
 import type { Plugin, ResolvedConfig } from "vite";
 import { BundleWatch } from "./bundle-watch.ts";
+import { settingsError, unlocated } from "./errors.ts";
 import { PUBLIC_ID, RESOLVED_ID } from "./modules.ts";
 import { checkOptions, type SkillkilnOptions } from "./options.ts";
 import { Project } from "./project.ts";
@@ -31,7 +32,8 @@ export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
 
     async configureServer(server) {
       const project = new Project(server.config, options);
-      await project.refuseExposure();
+      const exposure = await project.foreseenExposure();
+      if (exposure) throw settingsError(exposure);
       servers.set(server.config, project);
       await serve(server, project);
     },
@@ -39,7 +41,8 @@ export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
     async buildStart() {
       const project = projectOf(this);
       if (project !== built) return;
-      if (!bundleWatch) await project.refuseExposure();
+      const exposure = !bundleWatch && (await project.foreseenExposure());
+      if (exposure) this.error(unlocated(exposure));
       if (project.config.build.watch) {
         bundleWatch ??= new BundleWatch(project);
         this.addWatchFile(bundleWatch.signal);

@@ -1,5 +1,6 @@
 import { type CompiledAgent, type Overview, suggest } from "../engine/index.ts";
-import { type HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
+import { type LocatedError, unlocated } from "./errors.ts";
+import type { HostedTeam } from "./hosted-team.ts";
 
 export const BASE = "virtual:skillkiln";
 export const PUBLIC_ID = /^virtual:skillkiln(\/|$)/;

@@ -1,4 +1,5 @@
 import { suggest, type TeamOptions } from "../engine/index.ts";
+import { settingsError } from "./errors.ts";
 
 export interface SkillkilnOptions
   extends Pick<TeamOptions, "targets" | "outDir" | "customTargets" | "cache" | "strict" | "frozen" | "offline"> {
@@ -37,12 +38,6 @@ export function checkOptions(options: SkillkilnOptions): void {
   });
   if ([options.config].flat().length === 0) problems.push("The `config` option lists no config.");
   if (problems.length > 0) throw settingsError(problems.join("\n"));
-}
-
-/** Vite prints an error's stack in place of its message, and ours would tell the user nothing. */
-export function settingsError(problem: string): Error {
-  const message = `[skillkiln] ${problem}`;
-  return Object.assign(new Error(message), { stack: message });
 }
 
 function kindOf(value: unknown): string {

@@ -10,9 +10,10 @@ import {
   type WatchOptions,
 } from "../engine/index.ts";
 import { writeDeclarations } from "./declarations.ts";
-import { HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
+import { type LocatedError, unlocated } from "./errors.ts";
+import { HostedTeam } from "./hosted-team.ts";
 import { VirtualModules } from "./modules.ts";
-import { type SkillkilnOptions, settingsError } from "./options.ts";
+import type { SkillkilnOptions } from "./options.ts";
 import { exposureOf } from "./public-files.ts";
 
 export interface ProjectListener {
@@ -67,11 +68,14 @@ export class Project {
     return this.teams.find(({ ok }) => !ok)?.failure ?? (problem === undefined ? undefined : unlocated(problem));
   }
 
-  /** Call it before the first build, which would leave the prompts in a published folder even though it fails. */
-  async refuseExposure(): Promise<void> {
-    for (const hosted of this.teams) hosted.overview ??= (await hosted.team.overview()).value;
-    const problem = exposureOf(this);
-    if (problem !== undefined) throw settingsError(problem);
+  /** Ask before the first build, which would leave the prompts in a published folder even though it fails. */
+  async foreseenExposure(): Promise<string | undefined> {
+    for (const hosted of this.teams) {
+      // Offline, so that only the build asks git and the remote cache.
+      const options = { ...this.teamOptions(hosted.configPath), offline: true };
+      hosted.overview ??= (await openTeam(options).overview()).value;
+    }
+    return exposureOf(this);
   }
 
   /** Gives the ids of the virtual modules that are now out of date. */

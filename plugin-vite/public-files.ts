@@ -2,7 +2,8 @@
 import { posix, resolve } from "node:path";
 import { normalizePath, type ResolvedConfig } from "vite";
 import { suggest } from "../engine/index.ts";
-import { type HostedTeam, type LocatedError, unlocated } from "./hosted-team.ts";
+import { type LocatedError, unlocated } from "./errors.ts";
+import type { HostedTeam } from "./hosted-team.ts";
 import { baseOf } from "./modules.ts";
 import type { SkillkilnOptions } from "./options.ts";
 
