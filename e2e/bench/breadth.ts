@@ -54,6 +54,11 @@ async function casesAt(size, workload) {
   });
   await time("Fresh clone, warm cache", () => (team.remove("build", join(team.cacheDir, "snapshots")), team.run()));
 
+  const withoutBytecode = new Contender(CLI, team.root);
+  withoutBytecode.options.env.NODE_DISABLE_COMPILE_CACHE = "1";
+  await time("Empty cache", () => (team.remove("build", team.cacheDir), team.run()));
+  await time("Empty cache, and no bytecode yet", () => (team.remove("build", team.cacheDir), withoutBytecode.run()));
+
   const { openTeam } = await import(pathToFileURL(resolve("dist/index.js")).href);
   const inMemory = openTeam({ cwd: team.root, cache: { dir: team.cacheDir, remote: false } });
   const timed = async (work) => {

@@ -34,7 +34,11 @@ export async function speedTable({ sizes, rounds, peerCli, workload, scratch }) 
     };
     const fromNothing = (contender) => (contender.remove("build", contender.cacheDir), contender);
 
-    await compare("Empty cache", (contender) => fromNothing(contender).run());
+    await compare("Empty cache, no outputs", (contender) => fromNothing(contender).run());
+    await compare(
+      "Empty cache, outputs committed",
+      (contender) => (contender.remove(contender.cacheDir), contender.run()),
+    );
     await compare("Nothing changed", (contender) => contender.run());
     await compare("One skill edited", (contender) => (contender.edit("leaf"), contender.run()));
 
