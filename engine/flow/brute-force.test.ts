@@ -73,6 +73,17 @@ test("reads and gaps are reported exactly where some route or value shows them",
   }
 });
 
+/** The positions and endings that a list's jumps lead to. None leads past a parallel branch that has no end. */
+function reachedAsWritten(list) {
+  const reached = new Set<unknown>([0]);
+  for (const index of reached) {
+    const { kind, lists, branches = [] } = list[index as number] ?? {};
+    if (kind === "parallel" && lists.some((branch) => !reachedAsWritten(branch).has("end"))) continue;
+    for (const { to } of branches) reached.add(to);
+  }
+  return reached;
+}
+
 test("every witness is a route of the graph, and shows its fault", () => {
   for (const { found, step, listOf, about } of cases) {
     const targets = (number) => possibleBranches(step(number)).map(({ to }) => listOf(number)[to]?.number ?? to);
@@ -117,9 +128,7 @@ test("every witness is a route of the graph, and shows its fault", () => {
     }
     for (const { route } of found("unreachable-step")) {
       const list = listOf(route[0]);
-      const reached = new Set([0]);
-      for (const index of reached) for (const { to } of list[index]?.branches ?? []) reached.add(to);
-      expect(reached.has(list.indexOf(step(route[0]))), about).toBe(false);
+      expect(reachedAsWritten(list).has(list.indexOf(step(route[0]))), about).toBe(false);
     }
   }
 });

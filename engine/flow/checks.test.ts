@@ -64,6 +64,13 @@ describe("state", () => {
   const at = (path) => field(`{ type: string, location: { skill: ${path} } }`);
   const resources = "resources: { a: { pages: https://wiki.example/p } }";
   twins("an unknown type", "unknown-type", "- a:", field("{ type: list<«Tsk¦Task»> }"), '"Task"');
+  twins(
+    "a type that is read as a field",
+    "unknown-type",
+    "- a:",
+    { state: "Job: { «type¦kind»: string, description: string }\nz: { type: list<Job> }" },
+    "state.Job is read as a field",
+  );
   twins("a malformed type", "invalid-type", "- a:", field("{ type: list<list<string>«¦>» }"));
   twins("a repeated enum value", "invalid-type", "- a:", field("{ type: enum<on|«on¦off»> }"));
   twins("a type inside itself", "invalid-type", "- a:", { state: "Tree: { kids: «Tree¦list<Tree>» }" });
@@ -241,6 +248,13 @@ describe("conditions", () => {
   mismatch("a whole record", "review«¦.verdict» == pass");
   mismatch("a list", "«tasks¦n» == 0");
   mismatch("a lone number", "!«n¦ok»");
+  twins("a misspelt member is no word", "unknown-field", condition("x == review.«verdikt¦verdict»"), {}, "in quotes");
+  twins("a word that names a field reads it", "read-before-write", condition('x == «y¦"y"»'));
+  twins("a word that names a field of another type is text", "read-before-write", condition("x == «y¦more»"));
+  twins("an enum's own value wins over a field", "read-before-write", condition("review.verdict == «y¦pass»"), {
+    state: "pass: string",
+  });
+  twins("a skillfold.yaml keeps the word", "invalid-condition?", condition('x == «y¦"y"»'), { file: "skillfold.yaml" });
   mismatch("two paths", "n <= state.«ok¦limit»");
   twins(
     "a map over a string",
@@ -272,6 +286,20 @@ describe("non-exhaustive-branch", () => {
   twins("a number", code, branching("n", ...to("n «<= 6¦< 7»", "n >= 7")), {}, "n == 6.5");
   twins("a boundary", code, branching("n", ...to("n «<¦<=» 7", "7 < n")), {}, "n == 7");
   twins("two numbers", code, branching("n", ...to("n «<¦<=» limit", "limit < n")), {}, "n == limit");
+  twins(
+    "two bools",
+    code,
+    branching("ok, more", ...to("ok == more", "ok«¦ || more»")),
+    {},
+    "ok != more and ok == false",
+  );
+  twins(
+    "two numbers in one range",
+    code,
+    branching("n", ...to("n >= limit", "n <= 4", "limit «>= 5¦> 4»")),
+    {},
+    "n < limit and n > 4 and limit < 5",
+  );
   twins(
     "a combination",
     code,
@@ -322,6 +350,19 @@ describe("non-exhaustive-branch", () => {
 describe("routes", () => {
   twins("a step jumped over", "unreachable-step", steps("{ a: {}, then: «c¦b» }", "b:", "c:"));
   twins("a step after the end of a map", "unreachable-step", steps(each("", "{ a: {}«, then: end¦» }", "b: {}")));
+  twins(
+    "a step after a branch that always blocks",
+    "unreachable-step",
+    steps(parallel("a: {}", "{ b: {}, then: «blocked¦end» }"), "c:"),
+    {},
+    "a branch of parallel (step 1) always ends as blocked",
+  );
+  twins(
+    "a step after a sub-flow that always blocks",
+    "unreachable-step",
+    steps("inner: { flow: sub.yaml«¦, held: x» }", "c:"),
+    { sub: "- { a: {}, then: blocked }" },
+  );
   twins("a plain cycle", "no-exit", steps("a:", "{ b: {}, then: «a¦blocked» }"), {}, "a → b → a");
   twins("every branch loops", "no-exit", branching("ok", "when: ok, to: a", "else: «a¦end»"));
   twins("a cycle in a map", "no-exit", steps(each("", "{ a: {}, then: «a¦end» }")));
@@ -441,6 +482,16 @@ describe("parallel work", () => {
   );
   twins("a resource in a map", "resource-conflict", steps(each("«¦, serial: true»", "a: { holds: [db] }")));
   twins("two editors", "shared-checkout", steps(parallel("editor: {}", "«editor¦isolated»: {}", "a: {}")));
+  twins(
+    "two fields with one location",
+    "shared-location?",
+    steps(parallel("a: { writes: [p] }", "b: { writes: [q] }")),
+    {
+      top: "resources: { a: { pages: https://wiki.example/p } }",
+      state: `p: { type: string, location: { skill: a, path: pages/z } }
+q: { type: string, location: { skill: a, path: pages/z«¦, kind: reply» } }`,
+    },
+  );
   twins("an editor in a map", "shared-checkout", steps(each("", "«editor¦isolated»: {}")));
 });
 
@@ -453,6 +504,16 @@ describe("stages", () => {
     "self-review",
     steps("fix: { agent: a }", "check: { agent: «a¦b», checks: fix }"),
   );
+  const early = "premature-check";
+  twins("a check of a later step", early, steps("a:", "b: { checks: «c¦a» }", "c:"), {}, "no route runs");
+  twins("unless a loop comes back", early, steps("b: { checks: a }", retry("a", "«end¦b»", 2)));
+  twins("or a serial map does", early, steps(each("«¦, serial: true»", "b: { checks: a }", "a: {}")));
+  twins(
+    "a check on another route",
+    early,
+    steps(then("a: { writes: [ok] }", "when: ok, to: b", "else: c"), "{ b: {}, then: «end¦c» }", "c: { checks: b }"),
+  );
+  twins("a check of a parallel sibling", early, steps("c:", parallel("a: {}", "b: { checks: «a¦c» }")), {}, "at once");
   twins("a worker inside a map", "self-review", steps(each(", id: build", "a: {}"), "«a¦b»: { checks: build }"));
   twins(
     "a role in a discussion",
@@ -595,4 +656,13 @@ test("a misspelt `type` is one error at its key, if the flow uses the entry as a
 
 test("the state is checked without a team", () => {
   expect(codesOf({ ...teamOf("- a:", { state: "z: { type: text }" }), team: undefined })).toEqual(["unknown-type"]);
+});
+
+test("a read-only orchestrator cannot keep a status file", () => {
+  const codes = (access, team) => {
+    const input = teamOf("- a:", { team: `orchestrator: editor\n${team}` });
+    return codesOf({ ...input, cast: input.cast.map((member) => ({ ...member, access })) });
+  };
+  expect(codes("read-only", "status_file: STATUS.md")).toEqual(["read-only-orchestrator"]);
+  expect([...codes("write", "status_file: STATUS.md"), ...codes("read-only", "")]).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { memoized } from "./collections.ts";
+import type { CastMember } from "./input.ts";
 import { activeIn, type Flow, type FlowNode } from "./model.ts";
 import { nameOf } from "./routes.ts";
 
@@ -12,6 +13,15 @@ export interface Clash<T> {
 
 export function runsItemsAtOnce({ step }: FlowNode): boolean {
   return step.kind === "map" && !step.serial && step.maxItems !== 1;
+}
+
+export function editsCheckout({ access, isolation }: CastMember): boolean {
+  return access === "write" && isolation !== "worktree";
+}
+
+/** The roles of a discussion take turns if two of them could edit the same checkout. */
+export function runsRolesAtOnce({ step, agents }: FlowNode): boolean {
+  return step.kind === "discussion" && agents.filter(editsCheckout).length < 2;
 }
 
 /** Pairs of claims on one thing that can be made at the same time. Each claim is `second` once at most. */

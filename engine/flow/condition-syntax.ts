@@ -7,6 +7,8 @@ export type Operator = (typeof OPERATORS)[number];
 export interface Operand {
   readonly text: string;
   readonly quoted: boolean;
+  /** Its offset in the condition. */
+  readonly start: number;
 }
 
 /** A comparison, or a lone operand, which must be a bool. */
@@ -63,12 +65,12 @@ export function parseCondition(text: string): Formula<Comparison> | Problem {
     if (!first) return expected(what);
     if (QUOTED.test(first[0])) {
       position++;
-      return { text: first[0].slice(1, -1), quoted: true };
+      return { text: first[0].slice(1, -1), quoted: true, start: first.index };
     }
     if (!WORD.test(first[0])) return expected(what);
     let last = first;
     while (tokens[++position] && WORD.test(peek()) && !WORDS_FOR_OPERATORS.test(peek())) last = tokens[position]!;
-    return { text: text.slice(first.index, last.index + last[0].length), quoted: false };
+    return { text: text.slice(first.index, last.index + last[0].length), quoted: false, start: first.index };
   }
 
   try {

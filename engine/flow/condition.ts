@@ -24,9 +24,17 @@ export interface TypedCondition {
   readonly condition?: Condition;
   readonly subjects: readonly Subject[];
   readonly problems: readonly Problem[];
+  /** Worth a warning. */
+  readonly doubts: readonly Problem[];
+  /** As written, with quotes added to each text that a reader could take for a path. */
+  readonly wording: string;
 }
 
-type Resolve = (path: string) => Resolved | Problem | undefined;
+/** The fields and items that a condition can name. */
+export interface Names {
+  resolve(path: string): Resolved | Problem | undefined;
+  typeNamed(name: string): ValueType | undefined;
+}
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 export const MIRRORED: Record<Operator, Operator> = {
@@ -38,26 +46,45 @@ export const MIRRORED: Record<Operator, Operator> = {
   ">=": "<=",
 };
 
-export function typeCondition(text: string, resolve: Resolve): TypedCondition {
+/** A `skillfold` config keeps the meaning that it had there, where the right side is never a field. */
+export function typeCondition(text: string, names: Names, skillfold: boolean): TypedCondition {
   const syntax = parseCondition(text);
-  if ("code" in syntax) return { subjects: [], problems: [syntax] };
+  if ("code" in syntax) return { subjects: [], problems: [syntax], doubts: [], wording: text };
   const subjects: Subject[] = [];
   const problems: Problem[] = [];
+  const doubts: Problem[] = [];
+  const bareTexts: Operand[] = [];
 
-  const subjectOf = (path: string): Subject | undefined => {
-    const resolved = resolve(path);
-    if (resolved && "code" in resolved) problems.push(resolved);
+  const subjectOf = (path: string, mayBeText = false): Subject | undefined => {
+    const resolved = names.resolve(path);
+    if (resolved && "code" in resolved)
+      problems.push(mayBeText ? { ...resolved, help: `${resolved.help} If it is text, put it in quotes.` } : resolved);
     if (!resolved || "code" in resolved) return undefined;
     const subject = { path, place: resolved.place, scope: resolved.scope };
     subjects.push(subject);
     return subject.place.type.kind === "unknown" ? undefined : subject;
   };
-  // Beside text, a word without a dot is a value, even if a field has that name.
-  const isPath = ({ text, quoted }: Operand, type: ValueType): boolean => {
-    if (quoted || typeof literalOf({ text, quoted }) !== "string") return false;
-    if (type.kind === "enum" && type.values.has(text)) return false;
-    if (text.startsWith("state.")) return true;
-    return (text.includes(".") || !isText(type)) && !("code" in (resolve(text) ?? {}));
+  const isPath = (operand: Operand, type: ValueType): boolean => {
+    const word = operand.text;
+    if (isLiteral(operand) || (type.kind === "enum" && type.values.has(word))) return false;
+    if (word.startsWith("state.")) return true;
+    const whole = names.typeNamed(word);
+    if (!whole && !names.typeNamed(word.split(".")[0]!)) return false;
+    if (whole && isText(type) && !isText(whole) && whole.kind !== "unknown") return false;
+    if (!skillfold || type.kind !== "string") return true;
+    if (!whole && !("code" in (names.resolve(word) ?? {}))) return true;
+    doubts.push({
+      code: "invalid-condition",
+      message: `${word} could mean a path or that text; the text is taken, as in skillfold`,
+      help: `Write "${word}" for the text, or start the path with "state.".`,
+    });
+    return false;
+  };
+  const valueOf = (operand: Operand, type: ValueType): Scalar => {
+    const value = type.kind === "enum" ? operand.text : literalOf(operand);
+    const passesForPath = type.kind === "string" || names.typeNamed(operand.text.split(".")[0]!) !== undefined;
+    if (!operand.quoted && typeof value === "string" && passesForPath) bareTexts.push(operand);
+    return value;
   };
   const testOf = ({ left, operator = "==", right }: Comparison): Test | undefined => {
     if (right && isLiteral(left) && !isLiteral(right))
@@ -66,8 +93,8 @@ export function typeCondition(text: string, resolve: Resolve): TypedCondition {
     if (!subject) return undefined;
     const { type } = subject.place;
     let against: Test["against"] | undefined = true;
-    if (right && isPath(right, type)) against = subjectOf(right.text);
-    else if (right) against = type.kind === "enum" ? right.text : literalOf(right);
+    if (right && isPath(right, type)) against = subjectOf(right.text, type.kind === "string");
+    else if (right) against = valueOf(right, type);
     if (against === undefined) return undefined;
     const test = { subject, operator, against };
     const fault = misfit(test, right === undefined);
@@ -82,7 +109,12 @@ export function typeCondition(text: string, resolve: Resolve): TypedCondition {
     const parts = formula.parts.map(typed);
     return parts.every((part) => part !== undefined) ? { kind: formula.kind, parts } : undefined;
   };
-  return { condition: typed(syntax), subjects, problems };
+  const condition = typed(syntax);
+  const wording = bareTexts.reduceRight(
+    (rest, { text: word, start }) => `${rest.slice(0, start)}"${word}"${rest.slice(start + word.length)}`,
+    text,
+  );
+  return { condition, subjects, problems, doubts, wording };
 }
 
 function literalOf({ text, quoted }: Operand): Scalar {

@@ -1,6 +1,7 @@
 // Finds which branches some value takes, and which values take none. A condition tells apart only
 // finitely many classes of value, so one representative of each class decides it exactly.
 import { append, unique } from "./collections.ts";
+import { reachable } from "./components.ts";
 import {
   type Condition,
   compare,
@@ -11,6 +12,7 @@ import {
   type Test,
   testsOf,
 } from "./condition.ts";
+import { canAssign, canOrder, type Relation, type Term, valuesOf } from "./feasibility.ts";
 
 export interface Guard {
   /** Absent for `else`. */
@@ -36,11 +38,15 @@ interface Variable {
   readonly constants: Set<Scalar>;
   values?: readonly Scalar[];
   value?: Scalar;
+  /** The variables that comparisons of two paths tie it to, itself included. */
+  linked?: readonly Variable[];
 }
 
 const MOST_GAPS = 5;
 const MOST_TRIALS = 1000;
 const MOST_TESTS = 20_000_000;
+/** About what `isPossible` costs for each linked variable. */
+const TESTS_PER_LINK = 50;
 // No literal can hold both kinds of quote.
 const OTHER_TEXT = `"'`;
 
@@ -62,10 +68,12 @@ export function canRuleOut(
   const tryFrom = (index: number): boolean => {
     const variable = fixed[index];
     if (!variable) return !search(guards, variables).taken.some((taken, branch) => taken && wanted(branch));
-    return representatives(variable).some((value) => {
+    const found = representatives(variable).some((value) => {
       variable.value = value;
-      return trials++ < MOST_TRIALS && tryFrom(index + 1);
+      return trials++ < MOST_TRIALS && isPossible(variable) && tryFrom(index + 1);
     });
+    variable.value = undefined;
+    return found;
   };
   return tryFrom(0);
 }
@@ -80,7 +88,8 @@ function search(guards: readonly Guard[], variables: ReadonlyMap<Test, Variable>
     const { value, subject, other } = variables.get(test)!;
     if (value === undefined) return undefined;
     if (!other) return compare(value, test.operator, test.against as Scalar);
-    return compare(value, same(subject, test.subject) ? test.operator : MIRRORED[test.operator], 0);
+    const asWritten = subject.place === test.subject.place && subject.scope === test.subject.scope;
+    return compare(value, asWritten ? test.operator : MIRRORED[test.operator], 0);
   };
   const total = guards.some(({ condition, max }) => !condition && max === undefined);
   let lastUntaken = guards.length - 1;
@@ -117,40 +126,86 @@ function search(guards: readonly Guard[], variables: ReadonlyMap<Test, Variable>
     variable.values ??= representatives(variable);
     variable.value = variable.values[choice.index++];
     if (variable.value === undefined) choices.pop();
-    else advance(choice.branch);
+    else if (isPossible(variable)) advance(choice.branch);
+    work += TESTS_PER_LINK * (variable.linked?.length ?? 0);
   }
   return { taken, gaps, textGap, tooComplex: false };
 }
 
-function same(a: Subject | undefined, b: Subject | undefined): boolean {
-  return a?.place === b?.place && a?.scope === b?.scope;
-}
-
 function variablesOf(guards: readonly Guard[]): Map<Test, Variable> {
+  const subjects = new Map<Subject["place"], Subject[]>();
+  const canonical = (subject: Subject): Subject => {
+    const known = subjects.get(subject.place)?.find(({ scope }) => scope === subject.scope);
+    if (!known) append(subjects, subject.place, subject);
+    return known ?? subject;
+  };
   const byTest = new Map<Test, Variable>();
-  const byPlace = new Map<Subject["place"], Variable[]>();
-  for (const { condition } of guards) {
-    for (const test of condition ? testsOf(condition) : []) {
-      const { subject, against } = test;
-      const other = typeof against === "object" ? against : undefined;
-      let variable =
-        byPlace.get(subject.place)?.find((known) => same(known.subject, subject) && same(known.other, other)) ??
-        (other && byPlace.get(other.place)?.find((known) => same(known.subject, other) && same(known.other, subject)));
-      if (!variable) append(byPlace, subject.place, (variable = { subject, other, constants: new Set() }));
-      if (typeof against !== "object") variable.constants.add(against);
-      byTest.set(test, variable);
+  const bySubject = new Map<Subject, Variable[]>();
+  for (const test of guards.flatMap(({ condition }) => (condition ? testsOf(condition) : []))) {
+    const { against } = test;
+    const subject = canonical(test.subject);
+    const other = typeof against === "object" ? canonical(against) : undefined;
+    let variable = bySubject
+      .get(subject)
+      ?.find((known) => (known.subject === subject ? known.other : known.subject) === other);
+    if (!variable) {
+      variable = { subject, other, constants: new Set() };
+      for (const each of pathsOf(variable)) append(bySubject, each, variable);
     }
+    if (typeof against !== "object") variable.constants.add(against);
+    byTest.set(test, variable);
+  }
+  for (const variable of byTest.values()) {
+    if (!variable.other || variable.linked) continue;
+    const linked = [...reachable([variable], (each) => pathsOf(each).flatMap((path) => bySubject.get(path)!))];
+    for (const each of linked) each.linked = linked;
   }
   return byTest;
+}
+
+function pathsOf({ subject, other }: Variable): Subject[] {
+  return other ? [subject, other] : [subject];
+}
+
+/** Whether real values fit all that has been chosen for the variables linked to this one. */
+function isPossible({ subject, linked }: Variable): boolean {
+  if (!linked) return true;
+  const chosen = linked.filter(({ value }) => value !== undefined);
+  const relations = chosen.flatMap(({ subject: left, other: right, value }) => {
+    if (!right) return [];
+    return value === 1 ? { left: right, right: left, equal: false } : { left, right, equal: value === 0 };
+  });
+  const alone = new Map(chosen.filter(({ other }) => !other).map((variable) => [variable.subject, variable]));
+  if (subject.place.type.kind === "number") return canOrder([...relations, ...[...alone.values()].flatMap(boundsOf)]);
+  return canAssign(relations, (path) => {
+    const { value, constants } = alone.get(path) ?? {};
+    if (value === OTHER_TEXT) return { except: constants };
+    return { among: value === undefined ? valuesOf(path.place.type) : [value] };
+  });
+}
+
+/** A chosen number stands for itself if a condition names it, and otherwise for all between the nearest that are named. */
+function boundsOf({ subject, constants, value }: Variable): Relation<Term>[] {
+  const number = Number(value);
+  if (constants.has(number)) return [{ left: subject, right: number, equal: true }];
+  const points = pointsOf(constants);
+  const below = points.findLast((point) => point < number);
+  const above = points.find((point) => point > number);
+  return [
+    ...(below === undefined ? [] : [{ left: below, right: subject, equal: false }]),
+    ...(above === undefined ? [] : [{ left: subject, right: above, equal: false }]),
+  ];
+}
+
+function pointsOf(constants: ReadonlySet<Scalar>): number[] {
+  return [...constants].map(Number).sort((a, b) => a - b);
 }
 
 function representatives({ subject, other, constants }: Variable): readonly Scalar[] {
   const { type } = subject.place;
   if (other) return type.kind === "number" ? [-1, 0, 1] : [0, 1];
-  if (type.kind === "bool") return [true, false];
-  if (type.kind === "enum") return [...type.values];
-  if (type.kind === "string") return [...constants, OTHER_TEXT];
-  const points = [...constants].map(Number).sort((a, b) => a - b);
+  if (type.kind !== "number") return valuesOf(type) ?? [...constants, OTHER_TEXT];
+  const points = pointsOf(constants);
   const beyond = (point: number): number => Math.max(1, Math.abs(point) / 2 ** 40);
   const values = [points[0]! - beyond(points[0]!)];
   points.forEach((point, index) => {
@@ -160,10 +215,19 @@ function representatives({ subject, other, constants }: Variable): readonly Scal
   return values;
 }
 
-function describe({ subject, other, value }: Variable): string {
+function describe(variable: Variable): string {
+  const { subject, other, value, linked } = variable;
   if (other) {
     const order = subject.place.type.kind === "number" ? ["<", "==", ">"] : ["", "==", "!="];
     return `${subject.path} ${order[Number(value) + 1]} ${other.path}`;
+  }
+  // One number of its range might not fit the order that it has with other paths.
+  if (linked && typeof value === "number") {
+    const bound = ({ left, right, equal }: Relation<Term>): string =>
+      typeof right === "number" ? `${equal ? "==" : "<"} ${right}` : `> ${left as number}`;
+    return boundsOf(variable)
+      .map((each) => `${subject.path} ${bound(each)}`)
+      .join(" and ");
   }
   if (value === OTHER_TEXT) return `any other text in ${subject.path}`;
   return `${subject.path} == ${subject.place.type.kind === "string" ? JSON.stringify(value) : value}`;

@@ -6,11 +6,14 @@ import { invalidLimit } from "./checks/invalid-limit.ts";
 import { invalidLocation } from "./checks/invalid-location.ts";
 import { noExit } from "./checks/no-exit.ts";
 import { nonExhaustiveBranch } from "./checks/non-exhaustive-branch.ts";
+import { prematureCheck } from "./checks/premature-check.ts";
 import { readBeforeWrite } from "./checks/read-before-write.ts";
+import { readOnlyOrchestrator } from "./checks/read-only-orchestrator.ts";
 import { resourceConflict } from "./checks/resource-conflict.ts";
 import { selfReview } from "./checks/self-review.ts";
 import { shadowedBranch } from "./checks/shadowed-branch.ts";
 import { sharedCheckout } from "./checks/shared-checkout.ts";
+import { sharedLocation } from "./checks/shared-location.ts";
 import { stuckLoop } from "./checks/stuck-loop.ts";
 import { uncappedLoop } from "./checks/uncapped-loop.ts";
 import { uncheckedResult } from "./checks/unchecked-result.ts";
@@ -37,7 +40,10 @@ const CHECKS: readonly ((flow: Flow) => Finding[])[] = [
   writeRace,
   resourceConflict,
   sharedCheckout,
+  sharedLocation,
   selfReview,
+  prematureCheck,
+  readOnlyOrchestrator,
   agentCap,
   unmetContract,
   uncheckedResult,

@@ -1,11 +1,11 @@
 // Writing a whole value sets its members, but its writer cannot know those that later steps are there to produce.
 import { memoized } from "./collections.ts";
-import { type Access, type Edge, type Flow, type FlowNode, isStep, type StepList } from "./model.ts";
+import { type Access, activeIn, type Edge, type Flow, type FlowNode, isStep, type StepList } from "./model.ts";
 import { ITEM, lineage, overlap, type Place } from "./places.ts";
 
 /** What becomes of the value that a member has at one point of the flow. */
 export interface Fate {
-  /** The reads that need it and can get it, alone or as part of a larger value. */
+  /** The reads that can get it, alone or as part of a larger value. A `?` on the larger value does not excuse it. */
   readonly reads: readonly Access[];
   /** The writes that can be next to replace it. Those of held steps are among them. */
   readonly writes: readonly Access[];
@@ -22,7 +22,10 @@ export function fateOf(flow: Flow, member: Place, start: FlowNode | undefined, v
   const isSkipped = (node?: FlowNode): boolean => view === "as run" && node?.held !== undefined;
   const isOverHolder = ({ scope }: StepList): boolean => scope?.item !== undefined && holders.includes(scope.item);
   const note = (accesses: readonly Access[]): void => {
-    for (const read of accesses) if (!read.optional && overlap(read.place, member)) reads.push(read);
+    for (const read of accesses) {
+      const mayLack = read.optional && lineage(read.place).includes(member);
+      if (!mayLack && overlap(read.place, member)) reads.push(read);
+    }
   };
 
   const survivesStep: (node: FlowNode) => boolean = memoized((node) => {
@@ -34,6 +37,8 @@ export function fateOf(flow: Flow, member: Place, start: FlowNode | undefined, v
     if (isSkipped(node) || (step.kind === "async" && step.policy !== "block")) return true;
     // A map may have no items, which matters unless the member is one of theirs.
     if (step.kind === "map" && !isOverHolder(lists[0]!)) return true;
+    // A step that reads the whole list also sees the items whose turn has not come.
+    if (step.kind === "map") note(activeIn(lists).flatMap((each) => each.reads.filter(({ scope }) => !scope)));
     return own.length === 0 && !inner.includes(false);
   });
 
@@ -74,14 +79,12 @@ export const writtenBelow = memoized((flow: Flow) => {
   return members;
 });
 
-/** The members that a write may leave out, because a later step writes them before any step asks for them. */
+/** The members that a write may leave out, because a later step writes them before any step can read them. */
 export function filledLater(flow: Flow, { node, place }: Access): Place[] {
   const candidates = node.lists.length === 0 ? writtenBelow(flow).get(place) : undefined;
   const filled = [...(candidates ?? [])].filter((member) => {
     const { reads, writes } = fateOf(flow, member, node, "as written");
-    return (
-      writes.some((write) => write.place === member) && !reads.some((read) => lineage(read.place).includes(member))
-    );
+    return reads.length === 0 && writes.some((write) => write.place === member);
   });
   return filled.filter(({ parent }) => !lineage(parent!).some((outer) => filled.includes(outer)));
 }

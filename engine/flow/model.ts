@@ -25,6 +25,8 @@ export interface Edge {
   readonly to: Target;
   readonly branch?: Branch;
   readonly condition?: Condition;
+  /** The condition as the plan states it. */
+  readonly wording?: string;
   readonly tests: readonly Access[];
   readonly max?: number;
 }

@@ -86,7 +86,7 @@ test("&& binds tighter than ||, and spaces are optional", () => {
 
 test("a bare value may be several words, and a quoted one may hold operators", () => {
   expect(parseCondition("x == it's done").test.right.text).toBe("it's done");
-  expect(parseCondition("x == 'a && b'").test.right).toEqual({ text: "a && b", quoted: true });
+  expect(parseCondition("x == 'a && b'").test.right).toMatchObject({ text: "a && b", quoted: true });
 });
 
 test("a type prints in one spelling", () => {

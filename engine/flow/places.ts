@@ -55,8 +55,7 @@ export class Places {
     const text = explicit ? path.slice("state.".length) : path;
     // A field's own name may hold dots.
     const [head = "", ...members] = this.#state.fields.has(text) ? [text] : text.split(".");
-    let scope = explicit ? undefined : innermost;
-    while (scope && scope.name !== head) scope = scope.outer;
+    const scope = explicit ? undefined : scopeNamed(head, innermost);
     let place = scope ? scope.item : this.#root(head);
     if (!place) return scope ? undefined : this.#unknownRoot(head, explicit ? undefined : innermost);
     if (members.length > MOST_NESTED) return unknown(`A path has at most ${MOST_NESTED} members`, "Flatten the type.");
@@ -69,6 +68,12 @@ export class Places {
       place = childOf(place, name, member);
     }
     return { place, scope };
+  }
+
+  /** The type of the item or field that has this name, if one does. */
+  typeNamed(name: string, innermost?: Scope): ValueType | undefined {
+    const scope = scopeNamed(name, innermost);
+    return scope ? (scope.item?.type ?? UNKNOWN) : this.#state.fields.get(name)?.type;
   }
 
   /** Gives each place its span, once all are known, and returns the number of cells. */
@@ -118,6 +123,10 @@ export class Places {
       `${this.#suggest(name, this.#namesIn(innermost)) ?? ""} ${declare}`.trim(),
     );
   }
+}
+
+function scopeNamed(name: string, scope: Scope | undefined): Scope | undefined {
+  return !scope || scope.name === name ? scope : scopeNamed(name, scope.outer);
 }
 
 function childOf(parent: Place, key: Place["key"], type: ValueType): Place {

@@ -55,8 +55,9 @@ export function resolveState(entries: readonly StateEntry[]): State {
     declarations.set(record, entry);
   }
 
+  const fieldNames = new Set(entries.filter(({ kind }) => kind === "field").map(({ name }) => name));
   const typeAt = (written: string, at: Origin): ValueType => {
-    const parsed = parseType(written, named);
+    const parsed = parseType(written, named, fieldNames);
     if (!("code" in parsed)) return parsed;
     findings.push(error(at, parsed));
     return UNKNOWN;

@@ -43,21 +43,26 @@ function connectAsWritten(node: FlowNode, following: Target, context: Context): 
 }
 
 function plainEdge(from: FlowNode, to: Target): Edge {
-  return { from, to, branch: undefined, condition: undefined, tests: [], max: undefined };
+  return { from, to, branch: undefined, condition: undefined, wording: undefined, tests: [], max: undefined };
 }
 
 function branchEdge(node: FlowNode, branch: Branch, context: Context): Edge {
   const edge = { ...plainEdge(node, targetOf(branch.to, node.list, context)), branch, max: branch.max };
   if (!branch.when) return edge;
   const { value, at } = branch.when;
-  const { condition, subjects, problems } = typeCondition(value, (path) =>
-    context.places.resolve(path, node.list.scope),
+  const { places, skillfold } = context;
+  const { scope: innermost } = node.list;
+  const { condition, subjects, problems, doubts, wording } = typeCondition(
+    value,
+    { resolve: (path) => places.resolve(path, innermost), typeNamed: (name) => places.typeNamed(name, innermost) },
+    skillfold,
   );
+  for (const doubt of doubts) context.findings.push(warning(at, doubt));
   for (const problem of problems) context.findings.push(error(at, problem));
   const tests = subjects.map(
     ({ path, place, scope }): Access => ({ path, place, scope, node, use: "condition", optional: false, at }),
   );
-  return { ...edge, condition, tests };
+  return { ...edge, condition, wording, tests };
 }
 
 function targetOf({ value, at }: Located, list: StepList, { skillfold, findings, suggest }: Context): Target {

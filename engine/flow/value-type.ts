@@ -30,8 +30,16 @@ export const STAGE_RESULT: RecordType = {
 };
 
 const FORMS = "A type is string, number, bool, enum<a|b>, list<T> or the name of a type under state.";
+const FIELD_OR_TYPE =
+  "An entry defines a type only if it has members and none is named `type`. Rename such a member, for example to `kind`.";
 
-export function parseType(written: string, records: ReadonlyMap<string, RecordType>, depth = 0): ValueType | Problem {
+/** `fields` has the names of the state's fields, which a user may have meant as types. */
+export function parseType(
+  written: string,
+  records: ReadonlyMap<string, RecordType>,
+  fields?: ReadonlySet<string>,
+  depth = 0,
+): ValueType | Problem {
   const text = written.trim();
   const named = records.get(text);
   if (named) return named;
@@ -42,12 +50,14 @@ export function parseType(written: string, records: ReadonlyMap<string, RecordTy
   if (form === "enum") return parseEnum(inner);
   if (form === "list") {
     if (depth === MOST_NESTED) return invalid(`Lists are nested more than ${MOST_NESTED} deep`, "Flatten the type.");
-    const item = parseType(inner, records, depth + 1);
+    const item = parseType(inner, records, fields, depth + 1);
     return "code" in item ? item : { kind: "list", item };
   }
   if (/^$|^list$|^enum$|[<>|[\]]/.test(text)) return invalid(`"${text}" is not a well-formed type`, FORMS);
-  const help = suggest(text, [...PRIMITIVES, ...records.keys()]) ?? FORMS;
-  return { code: "unknown-type", message: `There is no type "${text}"`, help };
+  const isField = fields?.has(text);
+  const message = `There is no type "${text}"${isField ? `: state.${text} is read as a field` : ""}`;
+  const help = suggest(text, [...PRIMITIVES, ...records.keys()]) ?? (isField ? FIELD_OR_TYPE : FORMS);
+  return { code: "unknown-type", message, help };
 }
 
 function parseEnum(inner: string): ValueType | Problem {

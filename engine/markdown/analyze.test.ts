@@ -89,6 +89,18 @@ describe("frontmatter", () => {
     expect(analyze(source).terms.userOnly).toBe(true);
   });
 
+  test.each(["disallowedTools: Bash", "description: 'open\n  disallowedTools: [Bash]"])("%j restricts", (yaml) => {
+    expect(analyze(`---\n${yaml}\ndisallowed-tools: Edit\n---\n`).terms.disallowedTools.toSorted()).toEqual([
+      "Bash",
+      "Edit",
+    ]);
+  });
+
+  test("an agent file's list of tools warns, and one under metadata does not", () => {
+    expect(placesOf("---\nname: a\ntools: Read\n---\n")).toEqual(["frontmatter-dropped 3:1"]);
+    expect(placesOf("---\nmetadata:\n  tools: Read\n---\n")).toEqual([]);
+  });
+
   test("only a field that changes behaviour warns", () => {
     const source = "---\nversion: 1\nuser-invocable: true\nhooks:\n  Stop: []\n---\n";
     expect(placesOf(source)).toEqual(["frontmatter-dropped 4:1"]);
@@ -135,6 +147,37 @@ describe("support paths", () => {
     "```\ncat x > run.sh\n```",
   ])("%j stays", (source) => {
     expect(textOf(source)).toBe(source);
+  });
+
+  // «» marks the paths that move.
+  test.each([
+    "cp «run.sh» ./run.sh",
+    'sudo cp -f "«run.sh»" "run.sh" && cat «refs/a.md»',
+    "cp «run.sh» «refs/a.md» out",
+    "cp «run.sh» .",
+    "cp -t out «refs/a.md» «run.sh»",
+    "cp $(pwd)/x \\\n  refs/a.md # keep",
+    "rm -f run.sh refs/a.md; sh «run.sh»",
+    "mv run.sh refs/a.md",
+    "sed -i 's|a|b|' run.sh",
+    "sed -n 1p «run.sh» | tee refs/a.md",
+    "tee log < «run.sh»",
+    "tool «refs/a.md» -o run.sh --output=refs/a.md 2> run.sh",
+    "curl -sSLo run.sh url",
+    "unzip -o «refs/a.md»",
+    "python -O «run.sh»",
+    "chmod +x «run.sh»",
+    "rm 资料/说明.md",
+  ])("what a command writes stays: %j", (command) => {
+    for (const wrap of [(text) => `\`\`\`sh\n${text}\n\`\`\``, (text) => `Don't wait: \`${text}\`.`]) {
+      expect(textOf(wrap(command.replace(/[«»]/g, "")))).toBe(wrap(command.replace(/«(.*?)»/g, "P/a/$1")));
+    }
+  });
+
+  test("words about commands do not keep a path from moving", () => {
+    expect(textOf("Never touch run.sh. After `rm x`, read refs/a.md")).toBe(
+      "Never touch P/a/run.sh. After `rm x`, read P/a/refs/a.md",
+    );
   });
 
   test("a prefix with a space keeps a link whole", () => {

@@ -7,6 +7,7 @@ import type { SkillInput } from "./types.ts";
 /** Fields that change how a tool runs a skill, and that a composed agent does not carry. Others only describe it. */
 const NOT_CARRIED = new Map([
   ["hooks", "Set the hooks in the tool's own settings."],
+  ["tools", "Set the agent's tools in the config to limit it to these, or write allowed-tools to pre-approve them."],
   ["model", "Set the agent's model in the config."],
   ["effort", "Set the agent's effort in the config."],
   ["context", "Give the skill an agent of its own to run it in a separate context."],
@@ -19,7 +20,7 @@ const NOT_CARRIED = new Map([
 /** These find a restriction wherever faulty YAML hides it: indented, repeated, or inside an unclosed quote. */
 const USER_ONLY = /disable[-_]model[-_]invocation["']?[ \t]*:(?![ \t]*["']?(?:false|no|off)\b)/i;
 const MODEL_ONLY = /user[-_]invocable["']?[ \t]*:[ \t]*["']?(?:false|no|off)\b/i;
-const DISALLOWED = /(?<=disallowed[-_]tools["']?[ \t]*:).*(?:\n[ \t]*- .*)*/gi;
+const DISALLOWED = /(?<=disallowed[-_]?tools["']?[ \t]*:).*(?:\n[ \t]*- .*)*/gi;
 
 function isOn(value: unknown): boolean {
   return (
@@ -69,7 +70,9 @@ export function declaredIn(
   const license = textOf(fields.get("license"));
   const hidden =
     faultyText.match(DISALLOWED)?.map((list) => list.replace(/\s#.*|^\s*[>|]-?$|\n\s*-(?= )/gm, " ")) ?? [];
-  const disallowedTools = [...new Set([fields.get("disallowed-tools"), ...hidden].flatMap(toolsOf))];
+  const disallowedTools = [
+    ...new Set([fields.get("disallowed-tools"), fields.get("disallowedtools"), ...hidden].flatMap(toolsOf)),
+  ];
   const invocable = textOf(fields.get("user-invocable"));
   const modelOnly = (invocable !== undefined && !isOn(invocable)) || MODEL_ONLY.test(faultyText);
   return {

@@ -1,4 +1,5 @@
 import type { Support } from "./notes.ts";
+import { isWrittenByCommand } from "./shell-writes.ts";
 
 /** A support file, or a folder of them, that the text names. */
 export interface Mention {
@@ -16,8 +17,8 @@ const PLACEHOLDER =
 /** The placeholders that a tool expands in a skill, and would leave as they are in an agent. */
 export const EXPANDED = /\$\{?CLAUDE_SKILL_DIR\b\}?|\{baseDir\}/;
 
-/** What stands before a path in a drawn tree, a Windows path, a URL's query, or a shell command that writes it. */
-const NOT_A_READ = /(?:── |[|`+]-- |\\|[?&]\w+=|[\w"'] >>? ?)$/;
+/** What stands before a path in a drawn tree, a Windows path or a URL's query. */
+const NOT_A_READ = /(?:── |[|`+]-- |\\|[?&]\w+=)$/;
 
 /** Names that most projects have too. */
 const PROJECT_FILE =
@@ -70,7 +71,8 @@ export class SupportIndex {
     const led = new Set(found.map(({ end }) => end));
     for (const file of this.#unusual.get("") ?? []) {
       for (let at = text.indexOf(file); at !== -1; at = text.indexOf(file, at + file.length)) {
-        if (!led.has(at) && !/[\w/-]/.test(text.charAt(at - 1))) found.push({ start: at, end: at, doubtful: false });
+        if (!led.has(at) && !/[\w/-]/.test(text.charAt(at - 1)))
+          found.push({ start: at, end: at, doubtful: isWrittenByCommand(text, at, at + file.length) });
         led.add(at);
       }
     }
@@ -94,8 +96,11 @@ export class SupportIndex {
     const nested = path.slice(0, -1).includes("/");
     if (this.has(path)) {
       const named = this.files.has(path) && !PROJECT_FILE.test(path) && (lead !== "" || path.includes("."));
-      const elsewhere = NOT_A_READ.test(text.slice(Math.max(0, start - 24), start));
-      return { start, end, doubtful: elsewhere || !(nested || named) };
+      const doubtful =
+        !(nested || named) ||
+        NOT_A_READ.test(text.slice(Math.max(0, start - 24), start)) ||
+        isWrittenByCommand(text, start, end + path.length);
+      return { start, end, doubtful };
     }
     const related = this.#baseNames.has(path) || (nested && this.folders.has(path.slice(0, path.indexOf("/"))));
     return related ? { start, end, doubtful: true } : undefined;

@@ -5,7 +5,7 @@ import type { Scope } from "../flow/places.ts";
 import { flowOf } from "../flow/resolve.ts";
 import { recordsIn, STAGE_RESULT, typeName } from "../flow/value-type.ts";
 import { blocks, bullets, code, codes, prose, sentences, table } from "./markdown.ts";
-import { locationText, pathOf, pathsFilledLater, typesText } from "./state-text.ts";
+import { fullPathOf, locationText, pathOf, pathsFilledLater, typesText } from "./state-text.ts";
 
 function stepsByAgent(flow: Flow): Map<string, FlowNode[]> {
   const steps = new Map<string, FlowNode[]>();
@@ -55,20 +55,25 @@ function dutiesOf(flow: Flow, steps: readonly FlowNode[]): string {
 }
 
 function accessTable(flow: Flow, accesses: readonly Access[], nameSteps: boolean): string {
-  const byPath = new Map<string, Access[]>();
-  for (const access of accesses) append(byPath, pathOf(access), access);
-  const rows = [...byPath].map(([path, uses]) => {
-    const { place } = uses[0]!;
+  // Maps over different lists can give their items one name, so a path alone does not tell the place.
+  const byMeaning = new Map<string, Access[]>();
+  for (const access of accesses) append(byMeaning, `${pathOf(access)}\n${fullPathOf(access.place)}`, access);
+  const paths = [...byMeaning.values()].map(([first]) => pathOf(first!));
+  const rows = [...byMeaning.values()].map((uses, row) => {
+    const { place, scope } = uses[0]!;
+    const path = paths[row]!;
+    const list = paths.indexOf(path) === paths.lastIndexOf(path) ? undefined : scope?.item?.parent;
     const { description } = place.field.declared;
     const filled = uses
       .map((use) => (use.use === "write" ? pathsFilledLater(flow, use) : []))
-      .reduce((common, paths) => common.filter((each) => paths.includes(each)));
+      .reduce((common, others) => common.filter((each) => others.includes(each)));
     return [
       code(path),
       code(typeName(place.type)),
       locationText(place.field, flow),
       nameSteps ? codes(unique(uses.map(({ node }) => node.step.label))) : "",
       sentences(
+        list && `Only for an item of ${code(fullPathOf(list))}.`,
         uses.some(({ optional }) => optional) && "May be absent.",
         !place.parent && description && prose(description),
         filled.length > 0 && `Later steps fill in ${codes(filled)}, so leave out what you do not know of these.`,
@@ -81,10 +86,13 @@ function accessTable(flow: Flow, accesses: readonly Access[], nameSteps: boolean
 /** What the paths to items and members are part of, said once for all of them. */
 function partsText(accesses: readonly Access[]): string {
   const whole = new Set(accesses.map(({ place }) => place).flatMap(({ parent, field }) => (parent ? [] : field)));
-  const notes = accesses.flatMap(({ node, place: { field }, scope }) => {
+  const lists = new Map<string, string[]>();
+  for (const { node, scope } of accesses) if (scope) append(lists, scope.name, code(listOf(scope, node)));
+  const notes = accesses.flatMap(({ place: { field }, scope }) => {
     const { name, description } = field.declared;
     return [
-      scope && `${code(scope.name)} is the one item of ${code(listOf(scope, node))} that you are given.`,
+      scope &&
+        `${code(scope.name)} is the one item of ${unique(lists.get(scope.name)!).join(" or ")} that you are given.`,
       description && !whole.has(field) && `${code(`state.${name}`)}: ${prose(description)}`,
     ];
   });

@@ -65,8 +65,37 @@ describe("the orchestrator's plan", () => {
       teamOf("- { discussion: { roles: panel, writes: [x] }, then: [{ when: x == yes, to: end }] }"),
       delegation,
     );
-    expect(plan).toContain("- If `x == yes`: end\n- Otherwise: stop the run as blocked");
+    expect(plan).toContain('- If `x == "yes"`: end\n- Otherwise: stop the run as blocked');
     expect(plan).toContain("If round 3 ends without agreement, stop the run as blocked");
+  });
+
+  test.each([
+    ["x == y && review.verdict == pass || ok == false", "x == y && review.verdict == pass || ok == false"],
+    ["x == review || (x != needs work && y == 'a')", `x == "review" || (x != "needs work" && y == 'a')`],
+    ["review.verdict == fail", 'review.verdict == "fail"'],
+  ])("quotes text that could pass for a path: %s", (when, shown) => {
+    const flow = `- { a: { writes: [x, y, ok, review] }, then: [{ when: "${when}", to: end }, { else: blocked }] }`;
+    expect(renderPlan(teamOf(flow, { state: "fail: string" }), delegation)).toContain(`If \`${shown}\`: end`);
+  });
+
+  test("has the orchestrator create worktrees where the tool gives none", () => {
+    const plan = renderPlan(everyKind, { ...delegation, lacksWorktrees: true });
+    expect(plan).toContain("Before each invocation of **isolated**, create one yourself with `git worktree add");
+    expect(plan).toContain("Invoke **isolated**. First create a git worktree for it");
+    expect(plan).not.toContain("a git worktree of its own");
+  });
+
+  test.each([
+    [undefined, "one after another", "serial"],
+    ["worktree", "all at once", "parallel"],
+  ])("runs two editors of a discussion, one with isolation %s, %s", (isolation, how, mode) => {
+    const team = teamOf("- discussion: { roles: [editor, isolated] }");
+    const input = {
+      ...team,
+      cast: team.cast.map((each) => (each.name === "isolated" ? { ...each, isolation } : each)),
+    };
+    expect(renderPlan(input, delegation)).toContain(`invoke every active role once, ${how}.`);
+    expect(runPlan(input).stages[0].mode).toBe(mode);
   });
 
   test("resolves a location against its resource", () => {
@@ -134,6 +163,29 @@ describe("members that later steps fill in", () => {
     ["a record's", "- b: { writes: [review.score] }", "review.score"],
     ["not one that is read first", each("b: { reads: [t.done], writes: [t.done] }"), undefined],
     ["not one that a route reads unfilled", `${each(SKIP, FILL)}\n${each("d: { reads: [t.done] }")}`, "tasks[].title"],
+    ["not one that is read with its record", "- b: { reads: [review], writes: [review.score] }", undefined],
+    ["nor with a record that may be absent", '- b: { reads: ["review?"], writes: [review.score] }', undefined],
+    ["not one that is read with its item", each("b: { reads: [t], writes: [t.done] }"), undefined],
+    [
+      "not one of the items still to come",
+      `- map: { over: tasks, as: t, serial: true, flow: [{ ${FILL} }, { c: { reads: [tasks] } }] }`,
+      undefined,
+    ],
+    [
+      "not one that a branch fills in",
+      "- { c: { writes: [ok] }, then: [{ when: ok, to: b }, { else: d }] }\n- b: { writes: [review.score] }\n- d: { reads: [review] }",
+      undefined,
+    ],
+    [
+      "not one that an empty map leaves out",
+      "- map: { over: queue, as: t, serial: true, flow: [{ b: { writes: [review.score] } }] }\n- d: { reads: [review] }",
+      undefined,
+    ],
+    [
+      "not one that a skipped step leaves out",
+      "- o: { async: true, policy: skip, writes: [review.score] }\n- d: { reads: [review] }",
+      undefined,
+    ],
     ["not one of a later value", `- c: { writes: [tasks] }\n${each(FILL)}`, undefined],
     [
       "not one that may never come",
@@ -175,6 +227,18 @@ describe("workers", () => {
       "- `tag` is the one item of `w.tags` that you are given.",
     ]);
     expect(markdown).not.toContain("Notes");
+  });
+
+  test("are told each type of a path that two maps share", () => {
+    const state =
+      "A: { p: string }\nB: { p: number }\nas: { type: list<A>, input: true }\nbs: { type: list<B>, input: true }";
+    const flow = ["as", "bs"].map((list) => `- map: { over: ${list}, as: it, flow: [{ a: { writes: [it.p] } }] }`);
+    const input = teamOf(flow.join("\n"), { state });
+    const [{ markdown }] = agentDuties(input);
+    expect(markdown).toContain("| `it.p` | `string` | Only for an item of `state.as`. |");
+    expect(markdown).toContain("| `it.p` | `number` | Only for an item of `state.bs`. |");
+    expect(markdown).toContain("`it` is the one item of `state.as` or `state.bs`");
+    expect(renderPlan(input, delegation)).toContain("say which list the item is from");
   });
 
   test("do not write a discussion's result", () => {

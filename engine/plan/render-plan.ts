@@ -1,5 +1,6 @@
 import type { TeamSection } from "../config/model.ts";
 import { assumedInputs } from "../flow/checks/read-before-write.ts";
+import { unique } from "../flow/collections.ts";
 import { runsItemsAtOnce } from "../flow/concurrency.ts";
 import type { FlowInput } from "../flow/input.ts";
 import type { Flow, FlowNode } from "../flow/model.ts";
@@ -77,7 +78,11 @@ function invocationText(flow: Flow, team: TeamSection, delegation: Delegation): 
   const concurrent = flow.active.some(
     (node) => runsItemsAtOnce(node) || node.step.kind === "parallel" || node.step.kind === "discussion",
   );
-  const isolated = flow.active.some((node) => node.invoked.some(({ isolation }) => isolation === "worktree"));
+  const isolated = unique(
+    flow.active.flatMap(({ invoked }) => invoked.filter(({ isolation }) => isolation === "worktree")),
+  );
+  const items = flow.active.flatMap(({ step, over }) => (step.kind === "map" ? { name: step.as.value, over } : []));
+  const listNamed = new Map(items.map(({ name, over }) => [name, over?.place]));
   return blocks(
     "## Agent Invocation",
     delegation.howToInvoke.trim(),
@@ -88,10 +93,15 @@ function invocationText(flow: Flow, team: TeamSection, delegation: Delegation): 
     ),
     bullets([
       "Tell the agent the task, the step's label, the value of each path under Reads, and the paths under Writes that it must return.",
+      items.some(({ name, over }) => listNamed.get(name) !== over?.place) &&
+        "Inside a map, also say which list the item is from.",
       flow.active.some(({ reads }) => reads.some(({ optional }) => optional)) &&
         "A read that ends in `?` may have no value yet. If so, say that it is absent.",
       "Check what it returns against the types under State. If a value is missing or malformed, ask the agent once more. If it still is, stop the run as blocked. Never make up a value.",
-      isolated &&
+      isolated.length > 0 &&
+        delegation.lacksWorktrees &&
+        `This tool gives no agent a worktree. Before each invocation of ${isolated.map(({ name }) => `**${text(name)}**`).join(" or ")}, create one yourself with \`git worktree add -b <new branch> <new path>\`. Pass the agent that path, and tell it to work only there. If you cannot create one, run that agent in the main checkout while no other agent runs, even where a step says "at once".`,
+      isolated.length > 0 &&
         "Work done in a worktree is not in the main checkout, so tell later steps where it is. Bring it into the main checkout at the join of the map or parallel step around it, in order, or at once if there is none. If it conflicts, stop the run as blocked.",
       team.delegation === "flat" && "Start every agent yourself. No agent may start another.",
     ]),

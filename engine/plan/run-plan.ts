@@ -1,4 +1,4 @@
-import { runsItemsAtOnce } from "../flow/concurrency.ts";
+import { runsItemsAtOnce, runsRolesAtOnce } from "../flow/concurrency.ts";
 import { holdsGate } from "../flow/gates.ts";
 import type { FlowInput } from "../flow/input.ts";
 import { uncappedLoopsOf } from "../flow/loops.ts";
@@ -99,7 +99,7 @@ function groupOf(node: FlowNode): Group[] {
 function stageOf(node: FlowNode): Stage[] {
   const { step, invoked: agents } = node;
   if (step.kind === "map" || step.kind === "parallel" || step.kind === "subflow") return [];
-  let parallel = step.kind === "discussion";
+  let parallel = runsRolesAtOnce(node);
   for (let outer = node.list.owner; outer; outer = outer.list.owner)
     parallel ||= runsItemsAtOnce(outer) || outer.lists.length > 1;
   const isolated = agents.length > 0 && agents.every(({ isolation }) => isolation === "worktree");

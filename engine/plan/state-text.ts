@@ -2,7 +2,7 @@
 import { resolveLocation } from "../flow/location.ts";
 import { filledLater } from "../flow/members.ts";
 import type { Access, Flow } from "../flow/model.ts";
-import { ITEM, lineage } from "../flow/places.ts";
+import { ITEM, type Place } from "../flow/places.ts";
 import type { Field } from "../flow/state.ts";
 import { type RecordType, STAGE_RESULT, typeName } from "../flow/value-type.ts";
 import { blocks, bullets, code, link, table, text } from "./markdown.ts";
@@ -18,11 +18,17 @@ export function markedPathOf(access: Access): string {
 
 /** The paths of the members that a write may leave out. `[]` stands for each item of a list. */
 export function pathsFilledLater(flow: Flow, write: Access): string[] {
-  return filledLater(flow, write).map((member) => {
-    const places = lineage(member);
-    const below = places.slice(0, places.indexOf(write.place)).reverse();
-    return pathOf(write) + below.map(({ key }) => (key === ITEM ? "[]" : `.${key}`)).join("");
-  });
+  return filledLater(flow, write).map((member) => pathOf(write) + pathBelow(write.place, member));
+}
+
+/** The path from the state, whatever names maps give to the items on the way. */
+export function fullPathOf(place: Place): string {
+  return `state${pathBelow(undefined, place)}`;
+}
+
+function pathBelow(outer: Place | undefined, place: Place | undefined): string {
+  if (!place || place === outer) return "";
+  return pathBelow(outer, place.parent) + (place.key === ITEM ? "[]" : `.${place.key}`);
 }
 
 export function locationText({ declared }: Field, flow: Flow): string {

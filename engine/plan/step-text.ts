@@ -1,5 +1,5 @@
 import type { AsyncStep, MapStep } from "../config/model.ts";
-import { runsItemsAtOnce } from "../flow/concurrency.ts";
+import { runsItemsAtOnce, runsRolesAtOnce } from "../flow/concurrency.ts";
 import { holdsGate } from "../flow/gates.ts";
 import { checkedSteps } from "../flow/labels.ts";
 import { type Edge, type Flow, type FlowNode, isStep, type StepList } from "../flow/model.ts";
@@ -62,10 +62,10 @@ function actionText(node: FlowNode, delegation: Delegation): string {
     case "agent": {
       if (node.invoked.length === 0) return "Do this step yourself, and invoke no agent for it.";
       const { name, isolation } = node.invoked[0]!;
-      return sentences(
-        `Invoke **${text(name)}**.`,
-        isolation === "worktree" && "It works in a git worktree of its own.",
-      );
+      const worktree = delegation.lacksWorktrees
+        ? "First create a git worktree for it and pass it the path, as Agent Invocation says."
+        : "It works in a git worktree of its own.";
+      return sentences(`Invoke **${text(name)}**.`, isolation === "worktree" && worktree);
     }
     case "async":
       return `Someone outside the team does this step, so invoke no agent. Look for their values at each field's location, or else ask the user. ${POLICIES[step.policy]}`;
@@ -75,7 +75,7 @@ function actionText(node: FlowNode, delegation: Delegation): string {
         "Show what is ready and wait for the answer. Neither you nor any agent may take this action unless the person then says to. Go on only once they confirm. If they refuse, or nobody can answer, stop the run as blocked.",
       );
     case "discussion":
-      return discussionText(node, step, atOnce);
+      return discussionText(node, step, atOnce && runsRolesAtOnce(node));
     case "subflow":
       return `Run the steps below, starting at step ${number}.1. They share the run's state, and \`end\` among them finishes only this sub-flow.`;
     case "map":
@@ -128,12 +128,11 @@ function routingText(node: FlowNode): string {
 }
 
 function branchText(edge: Edge): string {
-  const when = edge.branch?.when;
   const cap =
     edge.max === undefined
       ? ""
       : ` (at most ${counted(edge.max, "time")}${edge.from.list.scope ? " for each item" : ""}; after that, skip this line)`;
-  return `${when ? `If ${code(when.value)}` : "Otherwise"}: ${destinationText(edge)}${cap}`;
+  return `${edge.wording ? `If ${code(edge.wording)}` : "Otherwise"}: ${destinationText(edge)}${cap}`;
 }
 
 function destinationText({ from, to }: Edge): string {

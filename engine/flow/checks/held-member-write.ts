@@ -25,7 +25,8 @@ export function heldMemberWrite(flow: Flow): Finding[] {
       for (const write of fateOf(flow, member, source?.node, "as run").writes) {
         if (write.node.held === undefined || !(absent || (write.scope && write.place === member))) continue;
         for (const read of fateOf(flow, member, write.node, "as run").reads) {
-          if (findings.get(read)?.severity !== "error") findings.set(read, report(read, write, absent));
+          if (!read.optional && findings.get(read)?.severity !== "error")
+            findings.set(read, report(read, write, absent));
         }
       }
     }

@@ -1,12 +1,12 @@
 import { error, type Finding, keyOf } from "../../diagnostic.ts";
-import { clashes, howToSeparate, rivals } from "../concurrency.ts";
+import { clashes, editsCheckout, howToSeparate, rivals } from "../concurrency.ts";
 import type { Flow, FlowNode } from "../model.ts";
 import { along } from "../routes.ts";
 
 export function sharedCheckout(flow: Flow): Finding[] {
   const editors = (node: FlowNode) =>
     node.agents
-      .filter(({ access, isolation }) => access === "write" && isolation !== "worktree")
+      .filter(editsCheckout)
       .slice(0, 1)
       .map(({ name }) => ({ node, name }));
   return clashes(flow, editors, () => "checkout").map(({ container, first, second }) => {

@@ -115,3 +115,15 @@ test("an endless run is stopped, and the other scenarios still run", () => {
   expect(faults(simulation)).toEqual(["endless-run scenarios/0"]);
   expect(simulation.scenarios.map(({ passed }) => passed)).toEqual([false, true]);
 });
+
+test("a bare word that names a text field compares the two fields", () => {
+  const input = teamOf("- { a: { writes: [x, y] }, then: [{ when: x == y, to: end }, { else: blocked }] }");
+  const scenarios = [
+    { x: "abc", y: "abc" },
+    { x: "y", y: "abc" },
+  ].map((a) => ({ results: { a } }));
+  expect(simulate(input, { scenarios }, "script.yaml").scenarios.map(({ ending }) => ending)).toEqual([
+    "end",
+    "blocked",
+  ]);
+});
