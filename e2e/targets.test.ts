@@ -185,3 +185,12 @@ test("two targets that one tool reads warn only if it would find an agent twice"
   expect(rig.json(["validate", "--target", "claude-code,opencode"]).codes).toEqual([]);
   expect(rig.json(["validate", "--target", "claude-code,cursor"]).codes).toEqual(["loaded-twice"]);
 });
+
+test("where a tool makes no worktrees, the plan has the orchestrator make them", () => {
+  const rig = new Rig(SMALL_TEAM);
+  rig.replace("skillkiln.yaml", "Builds.", "Builds., access: write, isolation: worktree");
+  rig.append("skillkiln.yaml", "team: { flow: [engineer: {}] }\n");
+  rig.run(flags("claude-code", "cursor"));
+  const asks = (folder) => rig.read(`${folder}/skills/team-orchestrator/SKILL.md`).includes("git worktree add");
+  expect([asks(".claude"), asks(".cursor")]).toEqual([false, true]);
+});

@@ -46,10 +46,9 @@ export class Session {
   readonly recordMemo: RecordMemo = new Map();
   readonly #stores: Stores;
   readonly #packIndexKey: () => Digest;
-  #isBlank: boolean;
   #hasSnapshot: boolean;
-  /** Nothing has been compiled or found in any cache yet. */
-  #isColdStart: boolean;
+  /** Whether there are earlier results to build on. Without a snapshot, that is unknown until the stores are asked. */
+  #start: "unknown" | "cold" | "warm";
 
   constructor(checkout: Checkout) {
     const { options, stamps } = checkout;
@@ -85,9 +84,8 @@ export class Session {
     const saved = checkout.savedGraph();
     // A draft's files differ from the disk's whatever their stamps say.
     if (saved) this.graph.restore(new Pack(saved), (id) => !draft && stamps.isTrusted(id));
-    this.#isBlank = !saved;
     this.#hasSnapshot = saved !== undefined;
-    this.#isColdStart = !saved;
+    this.#start = saved ? "warm" : "unknown";
   }
 
   /** Runs one pass, and gives its diagnostics with its answer. */
@@ -108,8 +106,12 @@ export class Session {
     if (changed.has(LOCKFILE_INPUT) || this.git.failed) this.resetPins();
     const { cache, draft } = this.options;
     if (!mayLookUp || !cache || draft) return;
-    if (!this.#isBlank && !this.#differsWidely(changed)) return;
-    if (await offerPacks(this.graph, this.#packIndexKey(), await this.#stores.open())) this.#isColdStart = false;
+    if (this.#start !== "unknown" && !this.#differsWidely(changed)) return;
+    const found = await offerPacks(this.graph, this.#packIndexKey(), await this.#stores.open());
+    if (this.#start !== "unknown") return;
+    this.#start = found ? "warm" : "cold";
+    // A checkout's first results are worth keeping however few they are, unless the local store has them already.
+    if (found !== "local") this.checkout.sharing.unshared = FEWEST_NODES_WORTH_SHARING;
   }
 
   async pass<Value>(query: Query<Value>): Promise<{ value: Value | undefined; findings: Finding[] }> {
@@ -123,10 +125,10 @@ export class Session {
 
   /** Called by a query that is about to compile the whole team. A large one gets a second thread the first time. */
   expectFullCompile(): void {
-    if (!this.#isColdStart) return;
+    if (this.#start === "warm") return;
     const config = this.nodes.files.file(this.options.configName);
     if (config.kind === "file" && config.size >= SMALLEST_CONFIG_WORTH_A_THREAD) this.analyzer.startThread();
-    this.#isColdStart = false;
+    this.#start = "warm";
   }
 
   /** Runs `work` again for as long as sources change under it. */
@@ -159,9 +161,8 @@ export class Session {
     const { graph } = this;
     const { computed, remote } = graph.counts;
     const { sharing, uploadsTo } = this.checkout;
-    sharing.unshared += this.#isBlank && computed + remote > 0 ? FEWEST_NODES_WORTH_SHARING : computed + remote;
+    sharing.unshared += computed + remote;
     if (computed + remote > 0) sharing.uploadedTo = computed > 0 ? undefined : uploadsTo;
-    this.#isBlank = false;
     if (graph.collect()) this.nodes.files.retainTexts((path) => graph.has(`file ${path}`));
     this.checkout.stamps.retain((id) => outputs.has(id) || graph.has(id));
   }

@@ -26,8 +26,12 @@ export function packIndexKey(configName: string, configText: string): Digest {
   return digestOf(`packs\n${compilerBuild}\n${configName}\n${name}`);
 }
 
-/** Offers the graph the nearest local pack, and the remote's if that is nearer still. Resolves to whether any was. */
-export async function offerPacks(graph: SharedGraph, key: Digest, { local, remote }: OpenStores): Promise<boolean> {
+/** Offers the graph the nearest local pack, and the remote's if that is nearer still. Resolves to where the nearest was. */
+export async function offerPacks(
+  graph: SharedGraph,
+  key: Digest,
+  { local, remote }: OpenStores,
+): Promise<"local" | "remote" | undefined> {
   const nearest = async (store: Store | undefined) => {
     const { ids, packs } = await readIndex(store, key);
     const own = new Set(ids.map((id) => graph.peek(id).slice(0, MARK_LENGTH)));
@@ -42,11 +46,11 @@ export async function offerPacks(graph: SharedGraph, key: Digest, { local, remot
   const localBytes = ours && (await local?.getBlob(ours.digest));
   if (localBytes) graph.offer(new Pack(localBytes), "local");
   const reached = localBytes ? ours.share : -1;
-  if (reached === 1) return true;
+  if (reached === 1) return "local";
   const theirs = await nearest(remote);
   const remoteBytes = theirs && theirs.share > reached ? await remote?.getBlob(theirs.digest) : undefined;
   if (remoteBytes) graph.offer(new Pack(remoteBytes), "remote");
-  return (localBytes ?? remoteBytes) !== undefined;
+  return remoteBytes ? "remote" : localBytes && "local";
 }
 
 /** Two writers at once may drop each other's line from the index, which costs a reader only time. */

@@ -93,8 +93,10 @@ function typeHelp(data: unknown, expected: readonly string[], { path }: Origin):
 function describe(failure: ErrorObject, at: Origin): Finding {
   const { keyword, params, data, parentSchema, propertyName } = failure;
   const subject = at.path.length === 0 ? "The file" : `\`${at.path.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]")}\``;
-  const invalid = (demand: string, help: string = parentSchema?.description ?? `It must ${demand}.`) =>
-    error(at, { code: "invalid-value", message: `${subject} must ${demand}`, help });
+  const invalid = (
+    demand: string,
+    help: string = parentSchema?.description ?? "See the config reference, or let your editor use the schema.",
+  ) => error(at, { code: "invalid-value", message: `${subject} must ${demand}`, help });
 
   if (propertyName !== undefined) {
     const message = `"${propertyName}" is not a valid name`;

@@ -46,7 +46,7 @@ function emitFiles(spec: TargetSpec, agent: TargetAgent, context: TargetContext)
   const support = spec.support?.(agent.name, context) ?? supportOfTeam(context);
   if (!agent.orchestrates) return emit(spec, spec.agent, agent, agent.prompt(support), context);
 
-  const delegation = spec.delegation(context);
+  const delegation = { lacksWorktrees: !spec.agent.keeps?.includes("isolation"), ...spec.delegation(context) };
   const prompt = agent.prompt({ ...support, delegation });
   const format = (agent.terms.userOnly ? spec.manualOrchestrator : undefined) ?? spec.orchestrator ?? spec.agent;
   if (!spec.nests || agent.orchestrates.generated || agent.terms.userOnly) {
