@@ -6,7 +6,7 @@ import { CLI, Contender, inTurns, printTable } from "./measure.ts";
 const ROUNDS = 3;
 const TARGETS =
   "skill claude-code agent-teams codex cursor copilot gemini opencode windsurf goose roo-code kiro junie".split(" ");
-// These two refuse some of the workload's agents: one for their length, the other for `${…}` in their text.
+// Copilot refuses agents as long as the workload's, and Gemini would not start those with `${…}` in their text.
 const CHOOSY = ["copilot", "gemini"];
 
 /** Every command and every kind of change, at a small and a large size. */

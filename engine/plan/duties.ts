@@ -58,11 +58,12 @@ function accessTable(flow: Flow, accesses: readonly Access[], nameSteps: boolean
   // Maps over different lists can give their items one name, so a path alone does not tell the place.
   const byMeaning = new Map<string, Access[]>();
   for (const access of accesses) append(byMeaning, `${pathOf(access)}\n${fullPathOf(access.place)}`, access);
-  const paths = [...byMeaning.values()].map(([first]) => pathOf(first!));
-  const rows = [...byMeaning.values()].map((uses, row) => {
+  const meanings = new Map<string, string[]>();
+  for (const [meaning, [first]] of byMeaning) append(meanings, pathOf(first!), meaning);
+  const rows = [...byMeaning.values()].map((uses) => {
     const { place, scope } = uses[0]!;
-    const path = paths[row]!;
-    const list = paths.indexOf(path) === paths.lastIndexOf(path) ? undefined : scope?.item?.parent;
+    const path = pathOf(uses[0]!);
+    const list = meanings.get(path)!.length === 1 ? undefined : scope?.item?.parent;
     const { description } = place.field.declared;
     const filled = uses
       .map((use) => (use.use === "write" ? pathsFilledLater(flow, use) : []))

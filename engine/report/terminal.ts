@@ -30,14 +30,16 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], { root, pr
     color ? styleText(style, text, { validateStream: false }) : text;
   const seen = { error: 0, warning: 0, hint: 0 };
   const blocks: string[] = [];
+  let source = { file: "", text: "" };
   for (const diagnostic of diagnostics) {
     const { severity, code, message, file, line, column, help } = diagnostic;
     if (++seen[severity] > MOST_SHOWN[severity]) continue;
+    if (source.file !== file) source = { file, text: textOf(resolve(root, file)) };
     const place = `${printable(prefix && !file.startsWith("git:") ? posix.join(prefix, file) : file)}:${line}:${column}`;
     const lines = [
       `${paint(["bold", COLORS[severity]], `${severity}[${code}]`)}: ${printable(message)}`,
       `  ${paint("dim", "at")} ${place}`,
-      frameOf(diagnostic, root),
+      frameOf(diagnostic, root, source.text),
       help && `  ${paint("green", "help")}: ${printable(help)}`,
     ];
     blocks.push(`${lines.filter(Boolean).join("\n")}\n\n`);
