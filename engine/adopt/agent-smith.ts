@@ -1,6 +1,6 @@
 // An Agent Smith project: role files stay where they are, and the project's settings become one discussion.
 import { posix } from "node:path";
-import { slugOf } from "../config/names.ts";
+import { isRoleFileName, slugOf } from "../config/names.ts";
 import { error, keyOf, type Origin, startOf, warning, within } from "../diagnostic.ts";
 import { suggest } from "../spelling.ts";
 import type { Draft } from "./draft.ts";
@@ -88,7 +88,7 @@ export function draftAgentSmith(project: Project, draft: Draft): boolean {
 }
 
 function roleFilesIn(project: Project, folder: string): string[] {
-  return project.list(folder).flatMap(({ name }) => (/^[^.].*\.ya?ml$/i.test(name) ? name : []));
+  return project.list(folder).flatMap(({ name }) => (isRoleFileName(name) ? name : []));
 }
 
 function roleName(project: Project, file: string): string {

@@ -1,4 +1,5 @@
 import type { Config, Role, RoleFolder } from "../config/model.ts";
+import { isRoleFileName } from "../config/names.ts";
 import { error, keyOf, type Report } from "../diagnostic.ts";
 import type { Files } from "../files/files.ts";
 import { resolveSource } from "../sources/resolve.ts";
@@ -27,7 +28,7 @@ export function castOf(config: Config, files: Files, readRole: RoleReader, repor
 function roleFilesIn(files: Files, folder: string, { at }: RoleFolder, report: Report): string[] {
   const listing = files.folder(folder);
   const names = (listing.kind === "folder" ? listing.entries : [])
-    .filter(({ name, type }) => type !== "folder" && /^[^.].*\.ya?ml$/i.test(name))
+    .filter(({ name, type }) => type !== "folder" && isRoleFileName(name))
     .map(({ name }) => name)
     .sort((a, b) => Number(a.toLowerCase() > b.toLowerCase()) - Number(a.toLowerCase() < b.toLowerCase()));
   if (names.length === 0) {

@@ -8,6 +8,7 @@ import type { Files } from "../files/files.ts";
 import type { TrackedFiles } from "../files/tracked-files.ts";
 import type { FlowInput } from "../flow/input.ts";
 import type { Graph } from "../graph/graph.ts";
+import { partsOf } from "../graph/kinds.ts";
 import type { TeamInfo } from "../targets/target.ts";
 import { configModule, flowModule, planModule } from "./modules.ts";
 
@@ -50,7 +51,7 @@ export function defineConfigNodes(
   fetchAll: (requests: string[]) => void,
 ) {
   const role = graph.rule("role", (argument) => {
-    const [category, path] = splitOnce(argument);
+    const [category, path] = partsOf(argument);
     return configModule().readRole(files, category, path, report);
   });
   const roleHeader = graph.view("role-header", (argument) => ({ ...role(argument), rules: undefined }));
@@ -136,11 +137,6 @@ export function orchestratorOf({ name, team, cast }: Definition): string | undef
   if (!team) return undefined;
   // Names without a Latin letter have no slug, and must still differ between teams that share a folder.
   return `${slugOf(name, 64 - "-orchestrator".length) || `team-${digestOf(name).slice(0, 8)}`}-orchestrator`;
-}
-
-export function splitOnce(text: string): [string, string] {
-  const space = text.indexOf(" ");
-  return [text.slice(0, space), text.slice(space + 1)];
 }
 
 function noticingFetches(files: Files, notice: (request: string) => void): Files {

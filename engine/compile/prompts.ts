@@ -1,5 +1,6 @@
 import { startOf, warning } from "../diagnostic.ts";
 import type { ComposedPart } from "../markdown/compose-entry.ts";
+import { oneLine } from "../one-line.ts";
 import type { Delegation } from "../plan/delegation.ts";
 import type { Prompt, PromptOptions, TargetAgent } from "../targets/target.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
@@ -108,6 +109,5 @@ function promptFrom(sections: readonly Section[]): Prompt {
 
 /** One line that cannot open a heading, a fence or any other block. */
 function asParagraph(text: string): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.replace(/^(?=[#>~<[=_|]|```|[-+*]+( |$))|(?<=^\d+)(?=[.)] )/, "\\");
+  return oneLine(text).replace(/^(?=[#>~<[=_|]|```|[-+*]+( |$))|(?<=^\d+)(?=[.)] )/, "\\");
 }

@@ -3,13 +3,14 @@ import { digestOf } from "../../cache/digest.ts";
 import { indexOf, leavesOf, type Member, type RoleMember, type SkillMember } from "../cast/member.ts";
 import { error, type Finding, startOf, warning } from "../diagnostic.ts";
 import { readText } from "../files/read-text.ts";
+import { partsOf } from "../graph/kinds.ts";
 import { limits } from "../limits.ts";
 import { type ComposedPart, isShared, renderPart, type SkillAnalysis } from "../markdown/compose-entry.ts";
 import { filesCitedBy, roleText } from "../sources/role-text.ts";
 import { childOf, skillFileIn } from "../sources/skill-folder.ts";
 import { supportFilesOf } from "../sources/support-files.ts";
 import type { AnalysisJob, Analyzer } from "./analyzer.ts";
-import { type ConfigNodes, type NodeContext, splitOnce } from "./config-nodes.ts";
+import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 
 /** A skill or role, parsed. Its text stays in its file. */
 export interface Skill {
@@ -69,7 +70,7 @@ export function defineSkillNodes(
 
   /** Finds a skill's files without decoding any. Undefined if there is no SKILL.md, which `skillFolders` reports. */
   function survey(argument: string): (AnalysisJob & Pick<Skill, "folder" | "role">) | undefined {
-    const [label, path] = splitOnce(argument);
+    const [label, path] = partsOf(argument);
     const [name, category] = label.split("@") as [string, string?];
     const inputOf = (file: string, folder: string, supportFiles: string[]) => {
       return { name, file, folderName: posix.basename(folder), supportFiles };

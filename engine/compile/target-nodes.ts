@@ -8,7 +8,7 @@ import { childOf } from "../sources/skill-folder.ts";
 import type { Chunks, Emitted, Target, TargetFile } from "../targets/target.ts";
 import { targetKeyFindings } from "../targets/target-keys.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
-import { type ConfigNodes, type Definition, type NodeContext, splitOnce } from "./config-nodes.ts";
+import type { ConfigNodes, Definition, NodeContext } from "./config-nodes.ts";
 import type { Prompts } from "./prompts.ts";
 import type { SkillNodes } from "./skill-nodes.ts";
 
@@ -51,7 +51,7 @@ export function defineTargetNodes(
   const fresh = new Map<string, readonly TargetFile[]>();
 
   function render(argument: string, onPrompt: (agent: string, folder: string) => void): Emitted {
-    const [name, agent] = splitOnce(argument);
+    const [name, agent] = partsOf(argument);
     const { target, code } = targets.get(name) as PlacedTarget;
     const context = { team: nodes.teamInfo(), folder: placement(name).folder };
     const everyAgent = () => (nodes.roster()?.agents ?? []).map((each) => nodes.targetAgent(each, onPrompt));
@@ -81,7 +81,7 @@ export function defineTargetNodes(
     });
     emitted.findings?.forEach(report);
     const node = idOf("emit", argument);
-    const [, name] = splitOnce(argument);
+    const [, name] = partsOf(argument);
     const agent = name === WHOLE_TEAM ? undefined : name;
     fresh.set(node, emitted.files);
     return {

@@ -14,6 +14,10 @@ export function overrideFileOf(config: string, files: Pick<Files, "file">): stri
   return overrideNamesOf(config).find((name) => files.file(name).kind !== "missing");
 }
 
+export function isRoleFileName(name: string): boolean {
+  return /^[^.].*\.ya?ml$/i.test(name);
+}
+
 export function isSkillfoldFile(config: string): boolean {
   return /(^|\/)skillfold\.ya?ml$/i.test(config);
 }

@@ -14,7 +14,8 @@ export function idOf(kind: string, argument: string): string {
   return `${kind} ${argument}`;
 }
 
-export function partsOf(id: string): [kind: string, argument: string] {
+/** Also splits an argument that is itself a name and something more. */
+export function partsOf(id: string): [name: string, rest: string] {
   const space = id.indexOf(" ");
   return [id.slice(0, space), id.slice(space + 1)];
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { digestOf } from "../../cache/digest.ts";
-import { oneLine, recordPathOf } from "./ledger.ts";
+import { oneLine } from "../one-line.ts";
+import { recordPathOf } from "./ledger.ts";
 import type { TargetPlace } from "./planned.ts";
 import { formatRecord, parseRecord } from "./record.ts";
 import { parentOf, Site } from "./site.ts";

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { relativeTo } from "../files/disk-reader.ts";
 import type { Stamps } from "../files/stamps.ts";
+import { oneLine } from "../one-line.ts";
 import { childOf } from "../sources/skill-folder.ts";
 import type { OutputPlan, TargetPlace } from "./planned.ts";
 import { type OwnershipRecord, parseRecord, RECORD_FOLDER, recordNameOf } from "./record.ts";
@@ -103,8 +104,4 @@ export class Ledger {
     this.#memo.set(path, record);
     return record;
   }
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }

@@ -63,7 +63,7 @@ function helpFor(name: string, known: Roster["requests"]): string {
 }
 
 /** The agents that have a file in one plan which the other lacks, or has with other content. */
-export function changedAgents(before: Planned | undefined, after: Planned): string[] {
+function changedAgents(before: Planned | undefined, after: Planned): string[] {
   const filesOf = (planned: Planned | undefined) =>
     new Map(
       (planned?.plan.targets ?? []).flatMap(({ files }) =>

@@ -1,15 +1,15 @@
 import type { Role } from "../config/model.ts";
 import type { Report } from "../diagnostic.ts";
 import type { Files } from "../files/files.ts";
+import { oneLine } from "../one-line.ts";
 import { childOf } from "./skill-folder.ts";
 import { isFollowable } from "./support-files.ts";
 
 /** A role as the Markdown of a skill. */
 export function roleText({ displayName, emoji, rules, convergenceCriteria }: Role): string {
-  const inline = (text: string) => text.replace(/\s+/g, " ").trim();
-  const criteria = convergenceCriteria.map((criterion) => `- ${inline(criterion)}\n`).join("");
+  const criteria = convergenceCriteria.map((criterion) => `- ${oneLine(criterion)}\n`).join("");
   return [
-    `Your role: ${inline(`${displayName} ${emoji ?? ""}`)}\n`,
+    `Your role: ${oneLine(`${displayName} ${emoji ?? ""}`)}\n`,
     criteria && `You consider a discussion done when:\n\n${criteria}`,
     // Last, so that a fence left open in the rules can swallow nothing of ours.
     `${rules.replace(/\r\n?/g, "\n").trimEnd()}\n`,

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digestOf } from "../../../cache/digest.ts";
 import { slugOf } from "../../config/names.ts";
 import type { TeamInfo } from "../target.ts";
 
@@ -8,5 +8,5 @@ const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 export function supportPathOf({ name }: TeamInfo): string {
   const slug = slugOf(name);
   if (slug === name && !RESERVED_ON_WINDOWS.test(slug)) return `support/${slug}`;
-  return `support/${slug || "team"}-${createHash("sha256").update(name).digest("hex").slice(0, 8)}`;
+  return `support/${slug || "team"}-${digestOf(name).slice(0, 8)}`;
 }
