@@ -8,13 +8,17 @@ export interface Write {
   readonly path: string;
   readonly exists: boolean;
   /** A compiled output, or the new text of a shared file or a record. */
-  readonly content: CompiledOutput | string;
+  readonly content: CompiledOutput | string | Buffer;
   /** What is there now, if it was read already. A failed build puts it back. */
   readonly previous?: { readonly bytes: Buffer; readonly mode: number };
   /** Others write this file too, so it keeps its permissions, and must not have changed since it was read. */
   readonly isShared?: boolean;
   /** The stamp to take once it is written. */
   readonly stampId?: Id;
+}
+
+export function isCompiled(content: Write["content"]): content is CompiledOutput {
+  return typeof content !== "string" && "digest" in content;
 }
 
 /** An output that only `--force` may replace or remove. It is among the writes and removals all the same. */

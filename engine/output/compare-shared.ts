@@ -10,7 +10,7 @@ import { type Comparison, handOver } from "./compare-files.ts";
 import { type CompiledOutput, type ContentOf, outputKey } from "./compiled-output.ts";
 import { editedMember, editedMembers } from "./edited-members.ts";
 import { describePart, SHARED_FORMATS } from "./formats/index.ts";
-import type { SharedFormat } from "./formats/shared-format.ts";
+import type { Abridged, SharedFormat } from "./formats/shared-format.ts";
 import { sidesOf } from "./merges/merged-text.ts";
 import { orderParts, rankOf } from "./part-order.ts";
 import type { OwnedOutput, UsersPiece } from "./records/record-format.ts";
@@ -24,9 +24,19 @@ export interface SharedFile {
   readonly stale: readonly OwnedOutput[];
 }
 
-type Parts = ReadonlyMap<string, string>;
+/** A shared file as it is now. `text` is undefined if there is none. */
+interface Saved {
+  readonly name: string;
+  readonly format: SharedFormat;
+  readonly text: string | undefined;
+  readonly abridged: Abridged | undefined;
+}
+
+/** By id. The text of a part that is as a record or the build has it may be only a stand-in. */
+type Parts = ReadonlyMap<string, { readonly text: string; readonly digest: string }>;
 
 const partOf = (output: CompiledOutput | OwnedOutput) => output.part as NonNullable<OwnedOutput["part"]>;
+const idOf = (output: CompiledOutput | OwnedOutput) => partOf(output).id;
 
 export async function compareShared(comparison: Comparison, file: SharedFile, contentOf: ContentOf): Promise<void> {
   const { outputRoot, stamps, changes } = comparison;
@@ -47,77 +57,89 @@ export async function compareShared(comparison: Comparison, file: SharedFile, co
   if (bytes && !isUtf8(bytes))
     return fail("is not UTF-8 text, so our part cannot be added to it", "Save it again with the encoding UTF-8.");
 
-  const before = bytes?.toString();
+  const saved = await savedAs(comparison, file, bytes);
   const faultsBefore = changes.errors.length;
-  const after = await updatedText(comparison, file, before, contentOf);
+  const after = await updatedText(comparison, file, saved, contentOf);
   if (changes.errors.length > faultsBefore) return;
   const most = Math.min(...wanted.map(({ part }) => part?.maxFileBytes ?? Infinity));
-  if (after !== undefined && Buffer.byteLength(after) > most) {
-    const message = `${shown} would have ${Buffer.byteLength(after)} bytes, and its tool reads only the first ${most}`;
+  const content = saved.abridged?.restore(after ?? "") ?? Buffer.from(after ?? "");
+  if (content.length > most) {
+    const message = `${shown} would have ${content.length} bytes, and its tool reads only the first ${most}`;
     const help = "Shorten your own text in it, or move some of that into rules that have `paths`.";
     changes.errors.push(error(startOf(shown), { code: "too-large", message, help }));
-  } else if (after === before) {
+  } else if (after === saved.text) {
     changes.unchanged += wanted.length > 0 ? 1 : 0;
     confirm();
   } else if (after === undefined && !isLink) changes.removals.push(path);
   else {
     const previous = bytes && stats && { bytes, mode: stats.mode };
-    changes.writes.push({
-      path: real,
-      exists: Boolean(stats),
-      content: after ?? "",
-      previous,
-      isShared: true,
-      stampId,
-    });
+    changes.writes.push({ path: real, exists: Boolean(stats), content, previous, isShared: true, stampId });
   }
 }
 
-async function updatedText(comparison: Comparison, file: SharedFile, before: string | undefined, contentOf: ContentOf) {
+async function savedAs({ trustedRecords }: Comparison, file: SharedFile, bytes: Buffer | undefined): Promise<Saved> {
+  const name = partOf((file.stale[0] ?? file.wanted[0]) as OwnedOutput).format;
+  const format = (await SHARED_FORMATS.get(name)?.load()) as SharedFormat;
+  const known = () => new Set([...file.wanted, ...partsIn(trustedRecords, file, name)].map(({ digest }) => digest));
+  const abridged = bytes && format.abridge?.(bytes, known());
+  return { name, format, text: abridged?.text ?? bytes?.toString(), abridged };
+}
+
+function partsIn(records: Comparison["trustedRecords"], file: SharedFile, format: string): OwnedOutput[] {
+  return records
+    .flatMap(({ entries }) => [...entries.values()].flat())
+    .filter(({ path, part }) => path === file.path && part?.format === format);
+}
+
+function partsOf({ format, abridged }: Saved, side: string, ids: readonly string[]): Parts {
+  return new Map(
+    Array.from(format.read(side, ids), ([id, text]) => [
+      id,
+      { text, digest: abridged?.digests.get(id) ?? digestOf(text) },
+    ]),
+  );
+}
+
+async function updatedText(comparison: Comparison, file: SharedFile, saved: Saved, contentOf: ContentOf) {
   const { outputRoot, records, changes } = comparison;
   const shown = outputRoot.shown(file.path);
   const outputs = [...file.stale, ...file.wanted];
-  const name = partOf(outputs[0] as OwnedOutput).format;
-  const format = (await SHARED_FORMATS.get(name)?.load()) as SharedFormat;
+  const { name, format } = saved;
   const unreadable = (thrown: unknown) => {
     const message = `${shown} cannot be updated: ${(thrown as Error).message}`;
     const help = "Repair the file, then build again.";
     return void changes.errors.push(error(startOf(shown), { code: "output-blocked", message, help }));
   };
-  const othersParts = records.others
-    .flatMap(({ entries }) => [...entries.values()].flat())
-    .filter(({ path, part }) => path === file.path && part?.format === name);
-  const ids = [...outputs, ...othersParts].map((output) => partOf(output).id);
+  const ids = [...outputs, ...partsIn(records.others, file, name)].map(idOf);
   let sides: string[];
   let versions: Parts[];
   try {
-    sides = before === undefined ? [] : settledSides(format, before, outputs);
-    versions = sides.map((side) => format.read(side, ids));
+    sides = saved.text === undefined ? [] : settledSides(format, saved.text, outputs);
+    versions = sides.map((side) => partsOf(saved, side, ids));
   } catch (thrown) {
     return unreadable(thrown);
   }
 
-  const present = versions[0] ?? new Map<string, string>();
-  const { lookalikes, agreed, disputed } = lookalikesIn(comparison, file, format, sides[0], present);
+  const present: Parts = versions[0] ?? new Map();
+  const { lookalikes, agreed, disputed } = lookalikesIn(comparison, file, saved, sides[0], present);
   for (const id of new Set(disputed))
     changes.conflicts.push({ finding: editedMember(shown, id, lookalikes.get(id) as string) });
   const wanted = new Map<string, CompiledOutput>();
   for (const output of file.wanted) {
-    const text = present.get(partOf(output).id);
-    const isProvided = text !== undefined && (output.part?.isDefault || digestOf(text) === output.digest);
-    if (isProvided && records.isUnclaimed(output) && !agreed.includes(partOf(output).id)) {
+    const part = present.get(idOf(output));
+    const isProvided = part && (output.part?.isDefault || part.digest === output.digest);
+    if (isProvided && records.isUnclaimed(output) && !agreed.includes(idOf(output))) {
       changes.usersOwn.add(outputKey(output));
       continue;
     }
-    const twin = wanted.get(partOf(output).id) ?? output;
+    const twin = wanted.get(idOf(output)) ?? output;
     if (twin.digest !== output.digest)
       changes.errors.push(oneFileByTwoNames(outputRoot.shown(twin.path), outputRoot.shown(output.path)));
-    wanted.set(partOf(output).id, twin);
+    wanted.set(idOf(output), twin);
   }
-  const removed = new Set(file.stale.map((output) => partOf(output).id).filter((id) => !wanted.has(id)));
+  const removed = new Set(file.stale.map(idOf).filter((id) => !wanted.has(id)));
   for (const output of outputs.filter((each) => !changes.usersOwn.has(outputKey(each)))) {
-    if (!isOursToChange(comparison, output, wanted.get(partOf(output).id), versions, format))
-      removed.delete(partOf(output).id);
+    if (!isOursToChange(comparison, output, wanted.get(idOf(output)), versions, format)) removed.delete(idOf(output));
   }
 
   const areOwnersLater = (id: string) =>
@@ -131,8 +153,7 @@ async function updatedText(comparison: Comparison, file: SharedFile, before: str
   const { moved, successors } = orderParts(ordered, staying, isOfLaterTeam, format.groupOf);
   const edits = new Map<string, string | undefined>(Array.from(removed, (id) => [id, undefined]));
   for (const [id, output] of wanted) {
-    const text = present.get(id);
-    if (text !== undefined && digestOf(text) === output.digest && !moved.has(id)) continue;
+    if (present.get(id)?.digest === output.digest && !moved.has(id)) continue;
     edits.set(id, Buffer.concat((await contentOf(output)).map((chunk) => Buffer.from(chunk))).toString());
   }
   const note = (kind: UsersPiece["kind"], descriptions: readonly string[]) =>
@@ -163,22 +184,20 @@ function usersPiecesIn({ records }: Comparison, file: SharedFile, kind: UsersPie
 function lookalikesIn(
   comparison: Comparison,
   file: SharedFile,
-  format: SharedFormat,
+  { name, format }: Saved,
   text: string | undefined,
   present: Parts,
 ) {
   const { records } = comparison;
-  const outputs = [...file.stale, ...file.wanted];
-  const name = partOf(outputs[0] as OwnedOutput).format;
   const isUnclaimed = (id: string) => records.isUnclaimed({ path: file.path, part: { format: name, id } });
-  const ids = outputs.map((output) => partOf(output).id);
+  const ids = [...file.stale, ...file.wanted].map(idOf);
   const found = (text !== undefined && format.lookalikesOf?.(text, ids)) || [];
   const lookalikes = new Map([...found].filter(([id]) => isUnclaimed(id)));
   const known = usersPiecesIn(comparison, file, "alike");
   const edited = editedMembers({
     gone: ids.filter((id) => !present.has(id) && !isUnclaimed(id)),
     strangers: [...lookalikes.keys()].filter((id) => !known.includes(shortDigestOf(id))),
-    isWanted: (id) => file.wanted.some((output) => partOf(output).id === id),
+    isWanted: (id) => file.wanted.some((output) => idOf(output) === id),
   });
   return { lookalikes, ...edited };
 }
@@ -194,22 +213,20 @@ function isOursToChange(
   const { id } = partOf(output);
   const { outputRoot, records, trustedRecords, changes } = comparison;
   const isShared = records.otherOwnerOf(output) !== undefined;
-  const isRecorded = isShared || records.isOwn(outputKey(output)) || records.digestsIn(records.own, output).length > 0;
-  const differing = versions
-    .flatMap((parts) => parts.get(id) ?? [])
-    .filter((text) => digestOf(text) !== wanted?.digest);
+  const differing = versions.flatMap((parts) => parts.get(id) ?? []).filter(({ digest }) => digest !== wanted?.digest);
   if (isShared && !wanted) {
     handOver(
       comparison,
       output,
-      differing.map((text) => digestOf(text)),
+      differing.map(({ digest }) => digest),
     );
     return false;
   }
   if (isShared && wanted && differing.length > 0) changes.contested.push(wanted);
   const recorded = differing.length > 0 ? records.digestsIn(trustedRecords, output) : [];
-  const contents = differing.filter((text) => !recorded.includes(digestOf(text))).map((text) => Buffer.from(text));
+  const contents = differing.filter(({ digest }) => !recorded.includes(digest)).map(({ text }) => Buffer.from(text));
   if (contents.length === 0) return true;
+  const isRecorded = isShared || records.isOwn(outputKey(output)) || records.digestsIn(records.own, output).length > 0;
   const finding = notOursToChange(outputRoot, output.path, isRecorded, wanted ? "replace" : "remove", output.part);
   const extract = (file: Buffer) => {
     const text = readIfValid(format, file, id)?.get(id);
@@ -228,7 +245,7 @@ function isOursToChange(
 function settledSides(format: SharedFormat, text: string, ours: readonly (CompiledOutput | OwnedOutput)[]): string[] {
   const sides = sidesOf(text);
   if (!sides) return [text];
-  const ids = new Set(ours.map((output) => partOf(output).id));
+  const ids = new Set(ours.map(idOf));
   const restOf = (version: string) =>
     readIfValid(format, Buffer.from(version)) ? (without(format, version, ids) ?? "") : undefined;
   const [whole, one, other] = [text, ...sides].map(restOf);
@@ -241,9 +258,9 @@ function without(format: SharedFormat, text: string | undefined, ids: ReadonlySe
   return format.write(text, new Map(Array.from(ids, (id) => [id, undefined])));
 }
 
-const parsed = new WeakMap<Buffer, Parts | undefined>();
+const parsed = new WeakMap<Buffer, Map<string, string> | undefined>();
 
-function readIfValid(format: SharedFormat, file: Buffer, id?: string): Parts | undefined {
+function readIfValid(format: SharedFormat, file: Buffer, id?: string): Map<string, string> | undefined {
   // A format that marks its parts finds them all at once, and .roomodes is large.
   if (parsed.has(file) && !format.emptyContainersFor) return parsed.get(file);
   try {

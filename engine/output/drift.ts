@@ -5,7 +5,7 @@ import { digestOf } from "../../cache/digest.ts";
 import { digestsOf } from "../files/decode.ts";
 import { error, type Finding, startOf } from "../support/diagnostic.ts";
 import { LOCKFILE_NAME } from "../support/names.ts";
-import type { Write } from "./changes.ts";
+import { isCompiled, type Write } from "./changes.ts";
 import type { DiskComparison, OutputContext } from "./compare.ts";
 
 const MOST_DIFFS = 20;
@@ -64,7 +64,7 @@ export async function driftOf(
 
 /** Git for Windows commits each new file so, and a build there cannot mend it. */
 function lacksOnlyExecutableBit({ content, previous }: Write): boolean {
-  if (typeof content === "string" || !content.executable || !previous) return false;
+  if (!isCompiled(content) || !content.executable || !previous) return false;
   return (previous.mode & 0o100) === 0 && digestOf(previous.bytes) === content.digest;
 }
 
@@ -73,7 +73,7 @@ function differsByGitsLineEndings(
   { path, content, previous }: Write,
   { outputRoot, repository }: OutputContext,
 ): boolean {
-  if (typeof content === "string" || content.source === undefined || !previous || !repository) return false;
+  if (!isCompiled(content) || content.source === undefined || !previous || !repository) return false;
   const isSameText = digestsOf(previous.bytes).at(-1) === (content.lfDigest ?? content.digest);
   if (!isSameText || digestOf(previous.bytes) === content.digest) return false;
   return [outputRoot.absolute(path), join(outputRoot.base, content.source)].some((file) =>
@@ -82,7 +82,7 @@ function differsByGitsLineEndings(
 }
 
 async function diffOf({ path, content, previous }: Write, { outputRoot, contentOf }: OutputContext) {
-  const chunks = typeof content === "string" ? [content] : await contentOf(content);
+  const chunks = isCompiled(content) ? await contentOf(content) : [content];
   const planned = Buffer.concat(chunks.map((chunk) => Buffer.from(chunk)));
   const present = previous?.bytes;
   if (!present || !isUtf8(present) || !isUtf8(planned) || present.equals(planned)) return undefined;

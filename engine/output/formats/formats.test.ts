@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { digestOf } from "../../../cache/digest.ts";
 import { randomFrom } from "../../support/testing/random.ts";
 import { hostileText } from "../../targets/testing/hostile-text.ts";
 import { block } from "./block.ts";
@@ -107,6 +108,51 @@ describe("roomodes", () => {
       const read = roomodes.read(roomodes.write(theirs[random(theirs.length)], ours));
       for (const [slug, json] of ours) expect(read.get(slug)).toBe(json);
     }
+  });
+
+  describe("abridged", () => {
+    const abridge = (file, ours) => roomodes.abridge(Buffer.from(file), new Set([...ours.values()].map(digestOf)));
+    const ours = parts({ a: mode("a", '# Rôle "a"\n\n\tC:\\\n'), b: mode("b", "Two ends.\n\n"), c: mode("c") });
+
+    test.each(asSaved(["customModes:\n", "customModes:\n- slug: mine\n"]))("leaves no prompt in %j", (start) => {
+      const file = roomodes.write(start, ours);
+      const { text, digests, restore } = abridge(file, ours);
+      expect(text).not.toContain("roleDefinition");
+      expect(digests).toEqual(new Map([...ours].map(([slug, json]) => [slug, digestOf(json)])));
+      expect(restore(text).toString()).toBe(file);
+    });
+
+    test("keeps a mode that was edited, and takes nothing from another list or a broken file", () => {
+      const file = roomodes.write(undefined, ours);
+      expect([...abridge(file.replace("Text.", "Mine."), ours).digests.keys()]).toEqual(["a", "b"]);
+      expect(abridge(file.replace("customModes:", "retired:"), ours)).toBeUndefined();
+      expect(abridge(file.replace("customModes:", "notes: |"), ours)).toBeUndefined();
+      expect(abridge(`${file}other: [`, ours)).toBeUndefined();
+    });
+
+    test("is read and written as the whole file is, whatever was typed into it", () => {
+      const { below, pick } = randomFrom(3);
+      const typed = ["", "", "\n", " ", "\r", "\t", "# c\n", "  - ", "      ", '"', "    source: project\n"];
+      let abridgedModes = 0;
+      for (let round = 0; round < 1000; round++) {
+        const some = new Map([...ours, ["d", mode("d", `${hostileText(below)}\n`)]]);
+        const saved = roomodes.write(pick(theirs), some);
+        const at = saved.indexOf("\n", below(saved.length)) + below(2);
+        const file = Buffer.from(saved.slice(0, at) + pick(typed) + saved.slice(at + below(2))).toString();
+        const abridged = abridge(file, some);
+        if (!abridged?.digests.size) continue;
+        abridgedModes += abridged.digests.size;
+        const whole = roomodes.read(file);
+        expect([...roomodes.read(abridged.text).keys()]).toEqual([...whole.keys()]);
+        for (const [slug, digest] of abridged.digests) expect(digestOf(whole.get(slug))).toBe(digest);
+        const edit = [
+          parts({ [pick(["a", "b"])]: undefined, c: mode("c", "New.\n"), e: mode("e") }),
+          parts({ e: "d" }),
+        ];
+        expect(abridged.restore(roomodes.write(abridged.text, ...edit)).toString()).toBe(roomodes.write(file, ...edit));
+      }
+      expect(abridgedModes).toBeGreaterThan(500);
+    });
   });
 
   test.each([

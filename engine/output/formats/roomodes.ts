@@ -2,6 +2,7 @@
 import { isMap, isNode, isScalar, isSeq, type ParsedNode, parseDocument, stringify, visit, type YAMLSeq } from "yaml";
 import { groupBy } from "../../support/collections.ts";
 import { applyEdits, type TextEdit } from "../../support/text.ts";
+import { abridgeModes } from "./abridged-modes.ts";
 import type { SharedFormat } from "./shared-format.ts";
 import { textAndEncodingOf } from "./text.ts";
 
@@ -15,7 +16,7 @@ interface Mode {
 
 let last: { readonly text: string; readonly parsed: ReturnType<typeof parseAnew> } | undefined;
 
-/** One update asks about the same text several times, and the file holds every agent's whole prompt. */
+/** One update asks about the same text several times. */
 function parse(text: string) {
   if (last?.text !== text) last = { text, parsed: parseAnew(text) };
   return last.parsed;
@@ -163,4 +164,18 @@ const write: SharedFormat["write"] = (file, parts, successors) => {
   return bom + result;
 };
 
-export const roomodes: SharedFormat = { read, write };
+/** What looks like a mode may lie in another list, or inside a text. Faults are left for the whole file's line numbers. */
+const abridge: SharedFormat["abridge"] = (file, known) => {
+  const { slugs, ...abridged } = abridgeModes(file, known);
+  const { bom, text } = textAndEncodingOf(abridged.text);
+  try {
+    const standIns = parse(text).modes.filter(
+      ({ node, slug }) => slug && slugs.get(bom.length + node.range[0]) === slug,
+    );
+    return standIns.length === slugs.size ? abridged : undefined;
+  } catch {
+    return undefined;
+  }
+};
+
+export const roomodes: SharedFormat = { read, write, abridge };

@@ -1,3 +1,12 @@
+/** A file in which short stand-ins have taken the places of some parts. They are read and written as the parts would be. */
+export interface Abridged {
+  readonly text: string;
+  /** Of the parts that were taken out, by id. */
+  readonly digests: ReadonlyMap<string, string>;
+  /** Puts the parts back, wherever their stand-ins are left in an edit of `text`. */
+  readonly restore: (edited: string) => Buffer;
+}
+
 /** A kind of file in which we own only some parts. Both functions throw an Error that says why a file is unreadable. */
 export interface SharedFormat {
   /**
@@ -15,6 +24,8 @@ export interface SharedFormat {
     successors?: ReadonlyMap<string, string>,
     emptyContainers?: readonly string[],
   ): string | undefined;
+  /** Set where parts are large. It may take out any whose digest is among `known`. */
+  readonly abridge?: (file: Buffer, known: ReadonlySet<string>) => Abridged | undefined;
   /** Set where a file has several lists and maps. Parts are in order only within their group. */
   readonly groupOf?: (id: string) => string;
   /**

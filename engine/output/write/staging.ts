@@ -1,7 +1,7 @@
 import { realPathOf, statOf } from "../../files/disk.ts";
 import type { Finding } from "../../support/diagnostic.ts";
 import { childOf, parentOf } from "../../support/paths.ts";
-import type { Write } from "../changes.ts";
+import { isCompiled, type Write } from "../changes.ts";
 import { type OutputRoot } from "../output-root.ts";
 import { inTheWay, oneFileByTwoNames } from "../refusals.ts";
 
@@ -64,5 +64,5 @@ export function stageWrites(outputRoot: OutputRoot, writes: readonly Write[], re
 }
 
 function identityOf({ content }: Write): string {
-  return typeof content === "string" ? content : content.digest;
+  return isCompiled(content) ? content.digest : content.toString();
 }

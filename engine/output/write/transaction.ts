@@ -1,9 +1,11 @@
 import * as fs from "node:fs";
 import { toNamespacedPath } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { retryWhileHeld } from "../../drivers/held-files.ts";
 import { parentOf } from "../../support/paths.ts";
 import { isSystemError } from "../../support/system-error.ts";
 import type { Chunks } from "../../support/text.ts";
+import { isCompiled } from "../changes.ts";
 import { type OutputRoot } from "../output-root.ts";
 import { attributesBeside } from "../records/record-format.ts";
 import type { StagedWrite } from "./staging.ts";
@@ -54,7 +56,7 @@ export class Transaction {
     const buffers = chunks.map((chunk) => (typeof chunk === "string" ? Buffer.from(chunk) : chunk));
     const file = this.#outputRoot.absolute(temporary);
     this.subject = path;
-    const descriptor = fs.openSync(file, "wx", typeof content !== "string" && content.executable ? 0o777 : 0o666);
+    const descriptor = fs.openSync(file, "wx", isCompiled(content) && content.executable ? 0o777 : 0o666);
     this.#undo.push(() => removeFile(file));
     try {
       if (isShared && previous) fs.fchmodSync(descriptor, previous.mode);
@@ -92,8 +94,7 @@ export class Transaction {
     const restore = exists ? this.#restorer(path, previous) : () => removeFile(file);
     retryWhileHeld(() => {
       // Whoever held the file may have written to it, so each try looks again.
-      if (isShared && this.#outputRoot.read(path)?.toString("latin1") !== previous?.bytes.toString("latin1"))
-        throw new ChangedMeanwhile();
+      if (isShared && !isDeepStrictEqual(this.#outputRoot.read(path), previous?.bytes)) throw new ChangedMeanwhile();
       fs.renameSync(this.#outputRoot.absolute(temporary), file);
     });
     this.#undo.push(restore);

@@ -2,7 +2,7 @@ import { RECORD, SEARCHED } from "../../files/ids.ts";
 import { error, type Finding, startOf } from "../../support/diagnostic.ts";
 import { parentOf } from "../../support/paths.ts";
 import { reasonOf } from "../../support/system-error.ts";
-import type { Write } from "../changes.ts";
+import { isCompiled, type Write } from "../changes.ts";
 import type { DiskComparison, OutputContext } from "../compare.ts";
 import { LastWritten } from "../records/last-written.ts";
 import { attributesBeside, formatRecord, journalBeside } from "../records/record-format.ts";
@@ -88,7 +88,7 @@ export async function changeFiles(
     });
     for (const each of staged) {
       const { content } = each.write;
-      transaction.stage(each, typeof content === "string" ? [content] : await contentOf(content));
+      transaction.stage(each, isCompiled(content) ? await contentOf(content) : [content]);
     }
     for (const path of removals) transaction.remove(path);
     transaction.removeEmptyFolders([...removals, ...vanished]);
