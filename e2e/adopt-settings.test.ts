@@ -198,8 +198,12 @@ test("in a Gemini CLI agent's server, $NAME is a reference in a variable and not
 const serverWith = (word) => json({ mcpServers: { own: { command: "node", args: [word] } } });
 
 test.each([
-  [".cursor/mcp.json", "${workspaceFolder}", serverWith],
-  [".roo/mcp.json", "${workspaceFolder}", serverWith],
+  [
+    ".cursor/mcp.json",
+    "${workspaceFolder}",
+    (word) => json({ mcpServers: { own: { url: `https://a.example/${word}` } } }),
+  ],
+  [".kiro/settings/mcp.json", "${workspaceFolder}", serverWith],
   [".cursor/mcp.json", "${userHome}", serverWith],
   [".cursor/mcp.json", "${workspaceFolderBasename}", serverWith],
   [".cursor/mcp.json", "{env:A}", serverWith],
@@ -212,6 +216,38 @@ test.each([
   const { rig, adoption } = adopted({ "CLAUDE.md": "Be brief.\n", ".mcp.json": "{}", [file]: text });
   expect(adoption.left).toMatchObject([{ file, reason: expect.stringContaining(word) }]);
   expect(rig.read(file)).toBe(text);
+});
+
+test.each([".cursor/mcp.json", ".roo/mcp.json"])(
+  "${workspaceFolder} in %s stays for the tools that fill it in, and is the working directory for the others",
+  (file) => {
+    const own = (root, variable) => ({ command: "node", args: [`${root}/s.js`], env: { ROOT: root, KEY: variable } });
+    const inEditor = own("${workspaceFolder}", "${env:KEY}");
+    const files = { [file]: json({ mcpServers: { own: inEditor } }), "s.js": "" };
+    const { rig, adoption } = adopted(files, ["-t", "claude-code,cursor,roo-code,windsurf,gemini,plugin"]);
+    expect(adoption.left).toEqual([]);
+    const serverIn = (path) => jsonIn(rig, path).mcpServers.own;
+    expect(serverIn(".cursor/mcp.json")).toEqual({ ...inEditor, type: "stdio" });
+    expect(serverIn(".roo/mcp.json")).toEqual(inEditor);
+    expect(serverIn(".devin/mcp_config.json")).toEqual(own(".", "${env:KEY}"));
+    expect(serverIn(".mcp.json")).toEqual(own(".", "${KEY}"));
+    expect(serverIn(".gemini/settings.json")).toEqual(own(".", "${KEY}"));
+    const script = serverIn("plugin/.mcp.json").args[0].replace("${CLAUDE_PLUGIN_ROOT}", "plugin");
+    expect([script.startsWith("plugin/"), rig.exists(script)]).toEqual([true, true]);
+    expect(rig.json(["adopt"])).toMatchObject({ files: { written: [] }, left: [] });
+  },
+);
+
+test("other tools' copies of Cursor's server with ${workspaceFolder} have one source", () => {
+  const { rig, adoption } = adopted({
+    ".cursor/mcp.json": serverWith("${workspaceFolder}/s.js"),
+    ".vscode/mcp.json": serverWith("${workspaceFolder}/s.js").replace("mcpServers", "servers"),
+    ".gemini/settings.json": serverWith("./s.js"),
+  });
+  expect(adoption.left).toEqual([]);
+  expect(configOf(rig).mcpServers).toBe("./.agent-sources/mcp/own.json");
+  expect(jsonIn(rig, ".cursor/mcp.json").mcpServers.own.args).toEqual(["${workspaceFolder}/s.js"]);
+  expect(jsonIn(rig, ".gemini/settings.json").mcpServers.own.args).toEqual(["./s.js"]);
 });
 
 const HOOK_FILES = {

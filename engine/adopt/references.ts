@@ -1,4 +1,6 @@
 // The ways in which tools' MCP servers refer to variables, and which of them a build can give back.
+
+import { withoutWorkspace } from "../support/workspace-placeholder.ts";
 import type { Refusal } from "./model.ts";
 import { AGAIN, type Loose } from "./project.ts";
 
@@ -12,7 +14,6 @@ export const SPELLINGS = {
 };
 
 const ANY_REFERENCE = /\$?\{env:\w+\}|\$\{\w+(?::-[^}]*)?\}/g;
-const WORKSPACE = "${workspaceFolder}";
 /** An editor fills these in itself. They look like variables of the environment, but are none. */
 const OF_AN_EDITOR =
   /\$\{(?:userHome|workspace(?:Root|Folder)\w*|pathSeparator|\/|cwd|execPath|(?:relativeF|f)ile(?:[A-Z]\w*)?)\}/;
@@ -27,14 +28,14 @@ export const withBraces = (server: Loose) =>
     text.replace(/\$\{[^}"]*\}|\$([A-Z_]\w*)/gi, (all, name?: string) => (name ? `\${${name}}` : all)),
   );
 
-export const inOneSpelling = (server: Loose) =>
-  rewritten(server, (text) => text.replace(/\$?\{env:(\w+)\}/g, "${$1}").replaceAll(WORKSPACE, "."));
+export const inOneSpelling = (server: Loose) => rewritten(server, (text) => text.replace(/\$?\{env:(\w+)\}/g, "${$1}"));
 
-/** What its tool fills in, and a build has no way to say. A relative path will do only for other tools. */
-export function placeholderIn(server: Loose, isReplaced: boolean): string | undefined {
-  const text = JSON.stringify(inOneSpelling(server));
-  const placeholder = OF_AN_EDITOR.exec(text)?.[0] ?? OF_ANOTHER_KIND.exec(text)?.[0];
-  return placeholder ?? (isReplaced && JSON.stringify(server).includes(WORKSPACE) ? WORKSPACE : undefined);
+export const withRelativePaths = (server: Loose) => rewritten(server, withoutWorkspace);
+
+/** What its tool fills in, and a build has no way to give back. */
+export function placeholderIn(server: Loose, mayNameWorkspace: boolean): string | undefined {
+  const text = JSON.stringify(inOneSpelling(mayNameWorkspace ? withRelativePaths(server) : server));
+  return OF_AN_EDITOR.exec(text)?.[0] ?? OF_ANOTHER_KIND.exec(text)?.[0];
 }
 
 /** Refuses a server with text that its tool passes on as it is, but that would be a reference in a source. */

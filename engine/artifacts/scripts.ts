@@ -44,7 +44,7 @@ export interface ScriptMention {
 }
 
 const AFTER_VARIABLE =
-  /(\$\{CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)(?::-[^}]*)?\}|\$CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\b)(?="?(\/[^\s"'`;|&<>()$]*)?)/g;
+  /(\$\{CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)(?::-[^}]*)?\}|\$CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\b|\$\{workspaceFolder\})(?="?(\/[^\s"'`;|&<>()$]*)?)/g;
 const RELATIVE = /(?<=^|[\s"'(;&|])[\w.@-][\w./@+-]*(?=$|[\s"');&|])/g;
 /** What stands before a script that is run, and not before a file that is only an argument. */
 const RUNS_IT =

@@ -8,7 +8,14 @@ import { keysOf } from "../content.ts";
 import { COPIES } from "../copies.ts";
 import { RULESYNC } from "../model.ts";
 import { entriesOf, type Loose, type Project } from "../project.ts";
-import { inOneSpelling, placeholderIn, refusalOfLiteral, SPELLINGS, withBraces } from "../references.ts";
+import {
+  inOneSpelling,
+  placeholderIn,
+  refusalOfLiteral,
+  SPELLINGS,
+  withBraces,
+  withRelativePaths,
+} from "../references.ts";
 import { jsonFile, type Settings, settingsIn, usersPartOf } from "./model.ts";
 
 export const SERVER_COPIES = `${COPIES}/mcp`;
@@ -19,6 +26,8 @@ interface ServerFile {
   readonly key?: string;
   /** False if no build writes to it. */
   readonly isBuilt?: false;
+  /** Its copy keeps `${workspaceFolder}`, which a build gives back to the tools that fill it in. */
+  readonly keepsWorkspace?: true;
   /** The references that its tool fills in. By default, `${NAME}` and `${env:NAME}`. */
   readonly spelling?: RegExp;
   /** Gives its keys Claude Code's names. Those that it does not know stay. */
@@ -49,18 +58,18 @@ function fromOpenCode({ command: words, environment: env, ...rest }: Loose): Loo
 }
 
 const SERVER_FILES: readonly ServerFile[] = [
-  { file: `${RULESYNC}/mcp.jsonc`, isBuilt: false, spelling: SPELLINGS.any },
-  { file: `${RULESYNC}/mcp.json`, isBuilt: false, spelling: SPELLINGS.any },
+  { file: `${RULESYNC}/mcp.jsonc`, isBuilt: false, keepsWorkspace: true, spelling: SPELLINGS.any },
+  { file: `${RULESYNC}/mcp.json`, isBuilt: false, keepsWorkspace: true, spelling: SPELLINGS.any },
   // Where git ignores it, it is no source, and may be another generator's copy of one.
   { file: ".mcp.json", target: "claude-code" },
-  { file: ".cursor/mcp.json", target: "cursor" },
+  { file: ".cursor/mcp.json", target: "cursor", keepsWorkspace: true },
+  { file: ".roo/mcp.json", target: "roo-code", keepsWorkspace: true },
   { file: ".vscode/mcp.json", target: "copilot", key: "servers", isBuilt: false },
   { file: ".codex/config.toml", target: "codex", key: "mcp_servers", spelling: SPELLINGS.none, respell: fromCodex },
   { file: ".gemini/settings.json", target: "gemini", spelling: SPELLINGS.plain, respell: fromGemini },
   { file: "opencode.json", target: "opencode", key: "mcp", spelling: SPELLINGS.withoutDollar, respell: fromOpenCode },
   { file: "opencode.jsonc", target: "opencode", key: "mcp", spelling: SPELLINGS.withoutDollar, respell: fromOpenCode },
   { file: ".devin/mcp_config.json", target: "windsurf" },
-  { file: ".roo/mcp.json", target: "roo-code" },
   { file: ".kiro/settings/mcp.json", target: "kiro" },
   { file: ".junie/mcp/mcp.json", target: "junie", spelling: SPELLINGS.none },
 ];
@@ -84,16 +93,16 @@ function normalized(written: Loose): { server: Loose; others: string[] } {
 
 /** `native` are the sources of servers that are in Claude Code's format already, and `listed` those of the config. */
 export function convertedServers(project: Project, native: readonly Settings[], listed: readonly string[]): Settings[] {
-  const known = new Map<string, { readonly settings: Settings; readonly text: string }>();
+  const known = new Map<string, { readonly settings: Settings; readonly server: Loose }>();
   for (const settings of native) {
     const top = settingsIn(project, "mcpServers", settings.file);
     for (const [name, server] of entriesOf(top.mcpServers ?? top))
       if (settings.names.includes(name) && isMap(server) && !known.has(name))
-        known.set(name, { settings, text: canonicalText(normalized(server).server) });
+        known.set(name, { settings, server: normalized(server).server });
   }
   const paths = new Set(native.map(({ file }) => file));
   return SERVER_FILES.filter(({ file }) => !paths.has(file)).flatMap(
-    ({ file, target, key = "mcpServers", spelling = SPELLINGS.afterDollar, respell, isBuilt }) =>
+    ({ file, target, key = "mcpServers", spelling = SPELLINGS.afterDollar, respell, isBuilt, keepsWorkspace }) =>
       entriesOf(settingsIn(project, "mcpServers", file)[key]).flatMap(([name, value]): Settings | [] => {
         if (!isMap(value) || usersPartOf(project, file, [key, name], value) === undefined) return [];
         const found = {
@@ -103,15 +112,19 @@ export function convertedServers(project: Project, native: readonly Settings[], 
           names: [name],
           original: isBuilt === false ? undefined : { pointer: [key, name], value },
         } as const;
-        const { server, others } = normalized(respell?.(value) ?? value);
-        const placeholder = placeholderIn(value, isBuilt !== false);
+        const { server: written, others } = normalized(respell?.(value) ?? value);
+        // To a remote server, a relative path would mean nothing.
+        const isKept = keepsWorkspace === true && written.command !== undefined;
+        const asBuilt = (each: Loose) => (isKept ? each : withRelativePaths(each));
+        const placeholder = placeholderIn(value, isKept || isBuilt === false);
         if (placeholder !== undefined) others.push(placeholder);
         if (others.length > 0) {
           const reason = `has the server "${name}" with ${others.join(", ")}, which a build could not write back`;
           return { ...found, refusal: { reason, help: "Its tool goes on reading it as before." } };
         }
-        const [text, renamed] = [canonicalText(server), `${name}-${target ?? "rulesync"}`];
-        const twin = [name, renamed].find((each) => known.get(each)?.text === text);
+        const [server, renamed] = [asBuilt(written), `${name}-${target ?? "rulesync"}`];
+        const isTwin = (other: Loose | undefined) => other && canonicalText(asBuilt(other)) === canonicalText(server);
+        const twin = [name, renamed].find((each) => isTwin(known.get(each)?.server));
         if (twin !== undefined) return { ...found, names: [twin], sameAs: known.get(twin)?.settings };
         if (project.isIgnored(file)) return { ...found, refusal: IGNORED };
         const refusal = refusalOfLiteral(name, value, spelling);
@@ -131,7 +144,7 @@ export function convertedServers(project: Project, native: readonly Settings[], 
           copy: jsonFile(path, { mcpServers: { [own]: server } }),
         };
         paths.add(path);
-        known.set(own, { settings, text });
+        known.set(own, { settings, server });
         return settings;
       }),
   );

@@ -1,6 +1,7 @@
 import { type ProjectServer, wordsOfServer } from "../../artifacts/mcp-server.ts";
 import type { McpServer } from "../../config/model.ts";
 import type { Output } from "../../output/outputs.ts";
+import { withoutWorkspace } from "../../support/workspace-placeholder.ts";
 import { fileThatTurnsHooksOff } from "../kit/hook-consent.ts";
 import { CLAUDE_TARGETS } from "./claude-settings.ts";
 import type { Emission } from "./emission.ts";
@@ -22,7 +23,8 @@ export function emitServer(spec: ServerSpec, entry: ProjectServer, emission: Emi
     folder: spec.scriptsIn,
   });
   if (typeof moved === "string") return emission.lose(moved);
-  const server = withWords(entry.server, moved.words);
+  const words = spec.fillsInWorkspace ? moved.words : moved.words.map(withoutWorkspace);
+  const server = withWords(entry.server, words);
   const value = shapeFor(spec, server, emission);
   if (typeof value === "string") return emission.lose(value);
   const settings = spec.isBesideHooks && fileThatTurnsHooksOff(emission.target, emission.context.project);

@@ -1,6 +1,7 @@
 // Each tool's place for MCP servers, and its spelling of `${NAME}`.
 import type { McpServer } from "../../config/model.ts";
 import { unique } from "../../support/collections.ts";
+import { WORKSPACE } from "../../support/workspace-placeholder.ts";
 import { REFERENCE, variablesIn, withReferencesExpanded } from "../kit/mcp.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { ServerSpec } from "./settings-spec.ts";
@@ -26,6 +27,7 @@ function spelling(spell: (name: string) => string, reshape: (server: McpServer) 
 }
 
 const withEnvPrefix = (name: string) => `\${env:${name}}`;
+const inEditor = (name: string) => (`\${${name}}` === WORKSPACE ? WORKSPACE : withEnvPrefix(name));
 
 /** For a tool that has no references. Its servers inherit its environment. */
 function withoutReferences(server: McpServer): Fields | string {
@@ -106,7 +108,8 @@ export const SERVERS: Readonly<Record<string, ServerSpec>> = {
   cursor: {
     file: ".cursor/mcp.json",
     key,
-    reshape: spelling(withEnvPrefix, (server) => ({ ...server, type: server.command && "stdio" })),
+    reshape: spelling(inEditor, (server) => ({ ...server, type: server.command && "stdio" })),
+    fillsInWorkspace: true,
   },
   gemini: { file: ".gemini/settings.json", key, reshape: (server) => server, keeps: ["cwd", "timeout"], notice },
   opencode: {
@@ -123,7 +126,8 @@ export const SERVERS: Readonly<Record<string, ServerSpec>> = {
   "roo-code": {
     file: ".roo/mcp.json",
     key,
-    reshape: spelling(withEnvPrefix, (server) => ({
+    fillsInWorkspace: true,
+    reshape: spelling(inEditor, (server) => ({
       ...server,
       type: server.type === "http" ? "streamable-http" : server.type,
     })),

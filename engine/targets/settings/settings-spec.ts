@@ -13,6 +13,8 @@ export interface ServerSpec {
   readonly key: string;
   /** The server in the tool's own shape, or the reason why it has none. Without it, the tool reads Claude Code's. */
   readonly reshape?: (server: McpServer) => Fields | string;
+  /** It fills in `${workspaceFolder}`. Any other tool gets `.` for that. */
+  readonly fillsInWorkspace?: boolean;
   /** Further keys of a server that it takes as they are. */
   readonly keeps?: readonly string[];
   /** A file of the user's that it reads only while there is no `file`. */
