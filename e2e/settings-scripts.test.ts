@@ -100,6 +100,20 @@ describe("a script that loads a package", () => {
     expect(fired(rig)).toEqual({ status: 2, stderr: expect.stringContaining("install") });
   });
 
+  test.each([
+    ["with args", { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/scripts/g.js"] }],
+    ["for PowerShell", { command: 'node "${CLAUDE_PLUGIN_ROOT}/scripts/g.js"', shell: "powershell" }],
+  ])("in a hook %s refuses too until it is installed", (_, handler) => {
+    const rig = installed("npm", "[claude-code, codex]");
+    rig.write({ "node_modules/kit/hooks/hooks.json": JSON.stringify({ hooks: hooksFor(handler) }) });
+    expect(trusted(rig).codes).toEqual([]);
+    rig.remove("node_modules");
+    expect(fired(rig, ".codex/hooks.json").status).toBe(2);
+    expect(JSON.parse(rig.read(".claude/settings.json")).hooks.PreToolUse[0].hooks).toMatchObject([
+      { onFailure: "block" },
+    ]);
+  });
+
   test("is a loss in a packaged plugin", () => {
     const result = trusted(installed("npm", "[plugin]"));
     expect([result.status, lossesOf(result)]).toEqual([1, ["plugin hooks", "plugin mcpServers"]]);

@@ -111,5 +111,8 @@ export function movedHandler(hook: Hook, emission: Emission, folder?: string): M
   const setsRoot = moved.pluginRoot ? `export CLAUDE_PLUGIN_ROOT="${moved.pluginRoot}"; ` : "";
   const isForBash = !emission.isMovable && !handler.args && handler.shell !== "powershell";
   const before = isForBash ? checks.join("") + setsRoot : "";
-  return { handler: { ...handler, command: before + command, args: handler.args && args }, copies: moved.copies };
+  // Without bash there is no place for those checks, so there any failure refuses the call.
+  const strictness = !isForBash && checks.length > 0 && { onFailure: "block" };
+  const changed = { ...strictness, ...handler, command: before + command, args: handler.args && args };
+  return { handler: changed, copies: moved.copies };
 }
