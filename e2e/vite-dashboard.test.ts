@@ -147,6 +147,20 @@ test("a draft fetches nothing, and quotes nothing from outside the project or fr
   expect(rig.tree("..")).toEqual(before);
 });
 
+test.each([
+  ["192.0.2.7", undefined, 403],
+  ["::ffff:192.0.2.7", undefined, 403],
+  ["192.0.2.7", true, 200],
+  ["::ffff:127.0.0.1", undefined, 200],
+  ["::1", undefined, 200],
+])("a request from %s, with the option `dashboard` as %s, gets the status %i", async (value, option, status) => {
+  const { dashboard, server } = await startVite(new Rig(SMALL_TEAM), { dashboard: option });
+  // The server stays on loopback, and only seems to be asked from elsewhere.
+  server.httpServer.on("connection", (socket) => Object.defineProperty(socket, "remoteAddress", { value }));
+  for (const path of ["", "api/agent?name=engineer", "api/config", "api/runs"])
+    expect(await statusOf(dashboard + path, {})).toBe(status);
+});
+
 test("the endpoints answer only the dashboard's own page", async () => {
   const { dashboard, url } = await startVite(new Rig(SMALL_TEAM));
   const { origin } = new URL(url);

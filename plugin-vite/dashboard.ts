@@ -23,6 +23,7 @@ import { textOf } from "./text-of.ts";
 
 export const DASHBOARD_PATH = "/__skillkiln";
 const LARGEST_DRAFT = 16 * 1024 * 1024;
+const LOOPBACK = /^(?:(?:::ffff:)?127\.|::1$)/;
 const HEADERS = {
   "cache-control": "no-store",
   "x-content-type-options": "nosniff",
@@ -79,6 +80,9 @@ export class Dashboard {
     const json = (value: unknown) => send(response, 200, "application/json", JSON.stringify(value ?? null));
     const route = `${request.method} ${pathname}`;
 
+    // With `--host`, the whole network could otherwise read the prompts, the config and the runs.
+    if (this.#project.options.dashboard !== true && !LOOPBACK.test(request.socket.remoteAddress ?? ""))
+      return refuse(403, "The dashboard answers only this machine. To open it to others, set `dashboard: true`.");
     // The page holds nothing of the team, so a link from anywhere may lead to it.
     if (route === "GET /") return send(response, 200, "text/html", pageOf({ api: `${DASHBOARD_PATH}/api` }));
     if (!isSameOrigin(request)) return refuse(403, "The dashboard answers only its own page.");

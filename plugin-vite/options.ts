@@ -13,7 +13,7 @@ export interface SkillkilnOptions
   readonly assets?: boolean | readonly string[];
   /** Where the types go, or false for none. The default is `skillkiln-env.d.ts`, in `src` if there is one. */
   readonly dts?: string | false;
-  /** False serves no dashboard. */
+  /** By default the dashboard answers only this machine. True opens it to others, and false serves none. */
   readonly dashboard?: boolean;
 }
 
