@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import type { CreateNodes, CreateNodesResult } from "@nx/devkit";
 import { CONFIG_NAMES, teamInputs } from "../engine/index.ts";
+import { keyCommands } from "./bundle-keys.ts";
 import {
   checkOptions,
   type PluginOptions,
@@ -43,9 +44,11 @@ export const createNodes: CreateNodes<PluginOptions> = [
     }
 
     const projects = nameProjects(teams, manifests);
-    return teams.map(({ folder, options, inputs }): [string, CreateNodesResult] => {
+    const keyCommandsOf = keyCommands(teams, workspaceRoot);
+    return teams.map((team): [string, CreateNodesResult] => {
+      const { folder, options } = team;
       const name = projects.get(folder) as string;
-      const { targets, sources } = targetsOf({ options, inputs }, names, workspaceRoot);
+      const { targets, sources } = targetsOf(team, keyCommandsOf(team), names, workspaceRoot);
       const metadata = { technologies: ["skillkiln"], skillkiln: { config: options.config, sources } };
       return [options.config, { projects: { [folder]: { name, targets, metadata } } }];
     });

@@ -12,8 +12,18 @@ export interface InferredTeam {
   readonly inputs: TeamInputs | undefined;
 }
 
+/** Where this package's code is, from the workspace root. */
+export function distFrom(workspaceRoot: string): string {
+  return fromRoot(workspaceRoot, DIST);
+}
+
 /** The targets of one team, and the paths in the workspace that it reads. */
-export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGET_NAMES, workspaceRoot: string) {
+export function targetsOf(
+  { options, inputs }: InferredTeam,
+  keyCommands: readonly string[],
+  names: typeof TARGET_NAMES,
+  workspaceRoot: string,
+) {
   const root = fromRoot(workspaceRoot, inputs?.root ?? workspaceRoot);
   const inWorkspace = (paths: readonly string[] = []) =>
     paths
@@ -28,9 +38,8 @@ export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGE
   const outputs = inWorkspace(inputs?.outputs).map(patternOf);
   const { config, targets, strict, offline } = options;
   const bundled = { config, targets, strict, offline };
-  const dist = fromRoot(workspaceRoot, DIST);
   // Nx cannot find a package by its name from within that package's own repository.
-  const plugin = dist === "dist" ? "." : "skillkiln";
+  const plugin = distFrom(workspaceRoot) === "dist" ? "." : "skillkiln";
   const described = (description: string) => ({ description, technologies: ["skillkiln"] });
 
   const inferred: [string, TargetConfiguration][] = [
@@ -62,7 +71,7 @@ export function targetsOf({ options, inputs }: InferredTeam, names: typeof TARGE
       {
         executor: `${plugin}:bundle`,
         cache: true,
-        inputs: [...sources, { runtime: fingerprintCommand(options, dist) }],
+        inputs: [...sources, ...keyCommands.map((runtime) => ({ runtime }))],
         outputs: [`{workspaceRoot}/${BUNDLES}/{projectName}`],
         options: JSON.parse(JSON.stringify(bundled)),
         metadata: described("Compile the team into a folder of its own under dist/skillkiln"),
@@ -92,13 +101,4 @@ function fromRoot(workspaceRoot: string, path: string): string {
 
 function patternOf(path: string): string {
   return path === "." ? "{workspaceRoot}" : `{workspaceRoot}/${path.replace(/[\\*?[\]{}()!]/g, "\\$&")}`;
-}
-
-/**
- * Nx's file hashes miss ignored files, files outside the workspace and executable bits, and its daemon can hold a
- * list of inputs that is out of date. This command prints the engine's own digest, at the time of the run.
- */
-function fingerprintCommand(options: TaskOptions, dist: string): string {
-  // Encoded, as no quoting holds in every shell.
-  return `node "${dist}/nx-fingerprint.js" ${Buffer.from(JSON.stringify(options)).toString("base64url")}`;
 }

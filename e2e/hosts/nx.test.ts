@@ -308,6 +308,33 @@ describe("caches", () => {
     expect(fs.statSync(script).mode & 0o100).not.toBe(0);
   });
 
+  test("bundle is right under a daemon that has not heard of a change, and shares its keys with runs that have none", async () => {
+    const daemon = { NX_DAEMON: "true" };
+    onTestFinished(() => workspace.nx("daemon --stop"));
+    workspace.write({
+      "../unwatched/SKILL.md": skill("own"),
+      "teams/unwatched/own": { link: "../../../unwatched" },
+      "teams/unwatched/skillkiln.yaml": teamOf("unwatched", "./own"),
+    });
+    await workspace.run("run-many -t bundle");
+    expect(await workspace.run("run-many -t bundle", daemon)).toMatch(/4 out of 4 tasks/);
+    for (const line of ["First.\n", "Second.\n"]) {
+      workspace.append("../unwatched/SKILL.md", line);
+      await workspace.run("run-many -t bundle", daemon);
+      expect(workspace.read("dist/skillkiln/unwatched/.claude/agents/unwatched-agent.md")).toContain(line);
+    }
+  });
+
+  test("a clone that has yet to fetch a team's sources has the same key for its bundle", async () => {
+    const nxRemote = { NX_SELF_HOSTED_REMOTE_CACHE_SERVER: (await startNxServer()).url };
+    workspace.host.commit("acme/fetched", { "own/SKILL.md": skill("own") });
+    workspace.write({ "teams/fetched/skillkiln.yaml": teamOf("fetched", "github:acme/fetched/own") });
+    await workspace.run("run fetched:compile");
+    workspace.commit();
+    await workspace.run("run fetched:bundle", nxRemote);
+    expect(await workspace.clone("unfetched").run("run fetched:bundle", nxRemote)).toContain("[remote cache]");
+  });
+
   test("a second clone gets bundle from Nx's remote cache, and compiles from ours", async () => {
     const [nxRemote, ourRemote] = [await startNxServer(), await startServer()];
     const { publicKey, signingKey } = generateKeys();
