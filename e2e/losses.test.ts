@@ -19,13 +19,14 @@ test("losses are grouped by target and name, and the last line accepts them with
   expect(status).toBe(1);
   expect(stderr.match(/^\w+\[.*/gm)).toEqual([
     expect.stringMatching(/^error.* goose cannot enforce access: read-only of "ann", "bob" and "cy": /),
+    expect.stringMatching(/^error.* roo-code cannot enforce access: read-only of "ann", "bob" and "cy": /),
     expect.stringMatching(/^warning.* roo-code drops color of "ann", "bob" and "cy": /),
   ]);
-  const acceptLoss = { codex: ["tools"], goose: ["access", "color"], "roo-code": ["color"] };
+  const acceptLoss = { codex: ["tools"], goose: ["access", "color"], "roo-code": ["access", "color"] };
   expect(parse(lastLine(stderr))).toEqual({ acceptLoss });
   expect(rig.json().acceptLoss).toEqual(acceptLoss);
   expect(rig.json(["validate"]).acceptLoss).toEqual(acceptLoss);
-  expect(rig.json().diagnostics).toHaveLength(6);
+  expect(rig.json().diagnostics).toHaveLength(9);
 
   rig.replace("skillkiln.yaml", before, lastLine(stderr));
   const after = rig.json(["--strict"]);

@@ -281,3 +281,25 @@ test.each(["gemini", "opencode", "copilot"])(
     expect(errorsOf("Read(secrets/**)", "Grep", "Bash")).toEqual([]);
   },
 );
+
+describe("on Roo Code, where every mode can start a task in another", () => {
+  test.each([
+    [{ access: "read-only" }, ["error access"], ["read"]],
+    [{ permissionMode: "plan" }, ["error permissionMode"], ["read"]],
+    [{ tools: ["Read"] }, ["error tools"], ["read"]],
+    [{ tools: ["Read", "Agent(scout)"] }, ["error tools"], ["read"]],
+    [{ disallowedTools: ["Bash"] }, ["error disallowedTools"], ["read", "edit", "mcp"]],
+    [{ tools: ["Read", "Agent"], disallowedTools: ["Agent(scout)"] }, ["error disallowedTools"], ["read"]],
+  ])("%j is lost, and the mode keeps its groups", (settings, reports, groups) => {
+    expect(emitWith("roo-code", settings)).toMatchObject({ reports, fields: { groups } });
+  });
+
+  test("an agent that lists Agent loses nothing", () => {
+    const { findings, fields } = emitWith("roo-code", { access: "read-only", tools: ["Read", "Agent"] });
+    expect([findings, fields.groups]).toEqual([[], ["read"]]);
+  });
+});
+
+test.each(["codex", "cursor", "goose", "roo-code", "junie"])("on %s, a denial of Agent is lost", (target) => {
+  expect(emitWith(target, { disallowedTools: ["Agent"] }).reports).toEqual(["error disallowedTools"]);
+});

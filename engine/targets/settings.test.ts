@@ -91,7 +91,7 @@ test.each([
   ["windsurf", { disallowedTools: ["WebFetch"] }, { "allowed-tools": expect.any(Array) }, ["warning disallowedTools"]],
   ["goose", { access: "read-only" }, {}, ["error access"]],
   ["roo-code", {}, { groups: ["read", "edit", "command", "mcp"] }, []],
-  ["roo-code", { access: "read-only" }, { groups: ["read"] }, []],
+  ["roo-code", { access: "read-only" }, { groups: ["read"] }, ["error access"]],
   ["roo-code", { disallowedTools: ["Agent"] }, {}, ["error disallowedTools"]],
   ["kiro", {}, { tools: ["*"] }, []],
   ["kiro", { disallowedTools: ["Bash", "Agent"] }, { tools: ["read", "write", "web", "todo_list", "@mcp"] }, []],

@@ -7,7 +7,7 @@ import { modelFor } from "../kit/models.ts";
 import { codexRunGuard } from "../kit/run-guards.ts";
 import { standardSkill } from "../kit/skills.ts";
 import { toml } from "../kit/toml.ts";
-import { parseTool } from "../kit/tool-names.ts";
+import { isForAgents, parseTool } from "../kit/tool-names.ts";
 import { mayUse } from "../kit/tool-policy.ts";
 import { setupOf } from "../setup/tools.ts";
 
@@ -29,7 +29,7 @@ function keepsShell(agent: Agent, losses: AgentLosses): boolean {
   });
   if (others.length > 0)
     losses.lose("disallowedTools", `it can deny only the whole shell, and not ${others.join(", ")}`);
-  if (disallowedTools.some((entry) => parseTool(entry).tool === "Agent"))
+  if (disallowedTools.some(isForAgents))
     losses.lose("disallowedTools", ALWAYS_DELEGATES);
   const reads = READERS.some((tool) => mayUse(agent, tool));
   if (isDenied && reads) {

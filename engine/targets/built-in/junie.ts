@@ -4,6 +4,7 @@ import { command } from "../kit/commands.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { FULL_IDS, modelFor } from "../kit/models.ts";
 import { standardSkill } from "../kit/skills.ts";
+import { isForAgents } from "../kit/tool-names.ts";
 import { restrictedBy } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 import { setupOf } from "../setup/tools.ts";
@@ -15,6 +16,8 @@ const tools: Vocabulary = {
   unnamed: ["WebFetch"],
   denies: true,
 };
+
+const NO_NAME_FOR_AGENTS = "it has no name for the tool that starts agents";
 
 function nameFaults({ name, at }: Agent): Finding[] {
   const message = `Junie will not load "${name}": an agent's name must start with a letter`;
@@ -29,7 +32,7 @@ export const junie = defineTarget({
     path: (name) => `agents/${name}.md`,
     keeps: ["tools", "disallowedTools", "access", "model", "effort", "maxTurns", "skills"],
     reasons: {
-      delegation: "it has no name for the tool that starts agents",
+      delegation: NO_NAME_FOR_AGENTS,
       mcpServers: "its agents cannot declare servers",
     },
     planIsReadOnly: true,
@@ -41,7 +44,8 @@ export const junie = defineTarget({
     },
     check: nameFaults,
     fields(agent, losses) {
-      const { effort, maxTurns, skills } = agent.settings;
+      const { effort, maxTurns, skills, disallowedTools } = agent.settings;
+      if (disallowedTools?.some(isForAgents)) losses.lose("disallowedTools", NO_NAME_FOR_AGENTS);
       const { allow, deny } = nativeTools(agent, losses, tools);
       // An empty allow-list restricts nothing here, so one group is allowed and then denied.
       const none = allow?.length === 0;

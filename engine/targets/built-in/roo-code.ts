@@ -1,9 +1,11 @@
+import type { Agent } from "../../artifacts/agent.ts";
 import type { Json } from "../../output/outputs.ts";
+import { type AgentLosses, askedBy, isRestriction, type Setting } from "../kit/agent-losses.ts";
 import { command } from "../kit/commands.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { preamble } from "../kit/documents.ts";
 import { standardSkill } from "../kit/skills.ts";
-import { parseTool } from "../kit/tool-names.ts";
+import { isForAgents } from "../kit/tool-names.ts";
 import { restrictedBy } from "../kit/tool-policy.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 import { setupOf } from "../setup/tools.ts";
@@ -14,6 +16,28 @@ const groups: Vocabulary = {
 };
 
 const ANY_MODE_DELEGATES = "every mode can start a task in another mode";
+const HELD_BY_GROUPS: readonly Setting[] = ["tools", "disallowedTools", "access", "permissionMode"];
+
+/** No group governs `new_task` or `switch_mode`, so a restriction holds only as far as it lets the agent start any other. */
+function loseToOtherModes(agent: Agent, losses: AgentLosses): void {
+  const { tools = [], disallowedTools = [] } = agent.settings;
+  const isDenied = disallowedTools.some(isForAgents);
+  const isListed = tools.includes("Agent") || tools.includes("Task");
+  const remedy = isDenied || agent.leaf ? undefined : "If it may do that, list `Agent` among its `tools`.";
+  for (const setting of askedBy(agent)) {
+    if (!HELD_BY_GROUPS.includes(setting) || !isRestriction(setting, agent)) continue;
+    if (!isListed || (isDenied && setting === "disallowedTools"))
+      losses.lose(setting, `${ANY_MODE_DELEGATES}, which has its own tools`, remedy);
+  }
+}
+
+/** Every mode has the tool that starts agents, so no entry for it needs a group. */
+function groupsOf(agent: Agent, losses: AgentLosses): string[] {
+  const others = (entries?: readonly string[]) => entries?.filter((entry) => !isForAgents(entry));
+  const { tools, disallowedTools } = agent.settings;
+  const settings = { ...agent.settings, tools: others(tools), disallowedTools: others(disallowedTools) };
+  return nativeTools({ ...agent, settings }, losses, groups).allow ?? ["read", "edit", "command", "mcp"];
+}
 
 export const rooCode = defineTarget({
   name: "roo-code",
@@ -29,11 +53,8 @@ export const rooCode = defineTarget({
     idKey: "slug",
     builtIn: ["code", "architect", "ask", "debug", "orchestrator"],
     fields(agent, losses) {
-      if (agent.settings.disallowedTools?.some((entry) => parseTool(entry).tool === "Agent")) {
-        losses.lose("disallowedTools", ANY_MODE_DELEGATES);
-      }
-      const allowed = nativeTools(agent, losses, groups).allow;
-      return { whenToUse: agent.description, groups: allowed ?? ["read", "edit", "command", "mcp"] };
+      loseToOtherModes(agent, losses);
+      return { whenToUse: agent.description, groups: groupsOf(agent, losses) };
     },
     serialize({ name, fields, prompt }, context) {
       const roleDefinition = preamble(context, prompt).trimStart() + prompt.text();

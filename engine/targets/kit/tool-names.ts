@@ -28,6 +28,9 @@ export function parseTool(entry: string): { tool: string; scope?: string } {
   return { tool: FORMER_NAMES.get(name) ?? name, scope: scope === "*" ? undefined : scope };
 }
 
+/** Whether an entry is for the tool that starts agents, with or without a scope. */
+export const isForAgents = (entry: string): boolean => parseTool(entry).tool === "Agent";
+
 /** `bash` and `web_fetch` can only mean `Bash` and `WebFetch`, but Claude Code would match them with nothing. */
 export function canonicalTool(entry: string): string {
   const { name, scope } = split(entry);

@@ -6,7 +6,7 @@ import { atKey, error, type Finding, within } from "../../support/diagnostic.ts"
 import { canBlock, mergeHooks } from "../../support/hooks.ts";
 import { readToolList } from "../../support/tool-list.ts";
 import type { AgentLosses, Setting } from "./agent-losses.ts";
-import { canonicalTool, parseTool } from "./tool-names.ts";
+import { canonicalTool, isForAgents, parseTool } from "./tool-names.ts";
 
 export interface ToolPolicy {
   /** Undefined where everything is allowed that is not denied. */
@@ -126,7 +126,7 @@ function mustNotDelegate({ leaf, orchestrates, settings, terms }: Agent): boolea
   if (leaf || orchestrates) return leaf;
   if (settings.tools && !settings.tools.includes("*")) return false;
   return (
-    terms.hooks !== undefined || (settings.disallowedTools ?? []).some((entry) => parseTool(entry).tool !== "Agent")
+    terms.hooks !== undefined || (settings.disallowedTools ?? []).some((entry) => !isForAgents(entry))
   );
 }
 
@@ -156,6 +156,6 @@ export function toolPolicy(agent: Agent, losses: AgentLosses): ToolPolicy {
       (entry) => !disallowedTools.includes(entry) && !disallowedTools.includes(parseTool(entry).tool),
     );
   if (!mustNotDelegate(agent)) return { allow, deny: disallowedTools };
-  if (allow) return { allow: allow.filter((entry) => parseTool(entry).tool !== "Agent"), deny: disallowedTools };
+  if (allow) return { allow: allow.filter((entry) => !isForAgents(entry)), deny: disallowedTools };
   return { deny: [...new Set([...disallowedTools, "Agent"])] };
 }
