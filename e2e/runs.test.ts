@@ -365,6 +365,15 @@ describe("the workflow script", () => {
     expect(prompts[2]).toContain("Say `${it}` </script> \u2028.");
   });
 
+  test("goes on with a value that has a member named __proto__", async () => {
+    const state = JSON.parse('{"Odd":{"__proto__":"string"},"odd":{"type":"Odd","input":true}}');
+    const project = new Project({ state, flow: [{ look: general({ reads: ["odd"] }) }] });
+    const { workflow } = project.call(["start"], '{"odd":{"__proto__":"kept"}}');
+    const prompts = [];
+    await project.workflow(workflow, undefined, async (prompt) => prompts.push(prompt) && {});
+    expect(prompts).toEqual([expect.stringContaining('"__proto__": "kept"')]);
+  });
+
   test("refuses wrong inputs, blocks when an agent fails, and cannot answer a gate", async () => {
     const project = new Project(flow);
     const script = ".claude/workflows/work-run.js";
@@ -381,6 +390,6 @@ describe("the workflow script", () => {
   test("of a flow for users only stays out of the folder that Claude Code offers to the model", () => {
     const project = new Project({ ...flow, invocation: "manual" });
     expect(project.exists(".claude/workflows")).toBe(false);
-    expect(project.read(project.call(["start"], { items: [{}] }).workflow)).toContain("const SAVED = JSON.parse");
+    expect(project.read(project.call(["start"], { items: [{}] }).workflow)).toContain('const SAVED = {"run":');
   });
 });

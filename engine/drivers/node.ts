@@ -9,9 +9,9 @@ export function readIfThere(file: string): string | undefined {
 }
 
 /** A reader sees the old file or the new one, even if this process is killed. */
-export function writeWhole(file: string, text: string): void {
+export function writeWhole(file: string, content: string | Uint8Array): void {
   const temporary = `${file}.${process.pid}.tmp`;
-  fs.writeFileSync(temporary, text);
+  fs.writeFileSync(temporary, content);
   retryWhileHeld(() => fs.renameSync(temporary, file));
 }
 

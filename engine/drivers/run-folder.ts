@@ -25,12 +25,21 @@ interface Header extends Omit<Journal, "entries"> {
 /** Each line starts with a line break, so one that a kill cut short stays apart from the next. */
 const linesOf = (values: readonly unknown[]) => values.map((value) => `\n${JSON.stringify(value)}`).join("");
 
-function parseLines(text: string): unknown[] {
+function parsed(text: string | undefined): unknown {
   try {
-    return JSON.parse(`[${text.replaceAll("\n", ",")}]`);
+    return text && JSON.parse(text);
   } catch {
-    return text.includes("\n") ? text.split("\n").flatMap(parseLines) : [];
+    return undefined;
   }
+}
+
+/** One parse of all the lines is much quicker than one of each, so that is left for a journal that lacks some. */
+function parseLines(text: string): { values: unknown[]; lacksLines: boolean } {
+  const whole = parsed(`[${text.replaceAll("\n", ",")}]`);
+  if (whole) return { values: whole as unknown[], lacksLines: false };
+  const lines = text.trim().split("\n");
+  const values = lines.flatMap((line) => (parsed(`[${line}]`) ?? []) as unknown[]);
+  return { values, lacksLines: values.length < lines.length };
 }
 
 /** Oldest first. */
@@ -84,18 +93,17 @@ export class RunFolder {
     this.root = root;
     this.id = id;
     const folder = folderOf(root, id);
-    const text = fs.readFileSync(path.join(folder, JOURNAL), "utf8");
-    const [header, ...entries] = parseLines(text) as [Header?, ...Entry[]];
-    const [program] = parseLines(readIfThere(path.join(folder, PROGRAM)) ?? "") as [Program?];
-    const damage = new Refusal(`The files of the run ${id} are damaged`);
-    if (!header?.inputs || !program) throw damage;
+    const { values, lacksLines } = parseLines(fs.readFileSync(path.join(folder, JOURNAL), "utf8"));
+    const [header, entries] = [values[0] as Header | undefined, values.slice(1) as Entry[]];
+    const program = parsed(readIfThere(path.join(folder, PROGRAM))) as Program | undefined;
+    const damage = () => new Refusal(`The files of the run ${id} are damaged`);
+    if (!header?.inputs || !program) throw damage();
     this.header = header;
-    // A line that a kill cut short was never accepted, so nothing after it depends on it. Any other is damage.
-    const lacksLines = text.trim().split("\n").length > entries.length + 1;
-    const stored = fromCheckpoint && !lacksLines && readIfThere(this.file(CHECKPOINT));
-    const [checkpoint] = parseLines(stored || "") as [Checkpoint?];
+    const stored = fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : undefined;
+    const checkpoint = parsed(stored) as Checkpoint | undefined;
     this.run = new Run(program, { ...header, entries }, checkpoint);
-    if (lacksLines && this.run.hasStrayEntry) throw damage;
+    // A line that a kill cut short was never accepted, so nothing after it depends on it. Any other is damage.
+    if (lacksLines && this.run.hasStrayEntry) throw damage();
     this.#checkpointed = checkpoint?.entries ?? 0;
     this.#saved = entries.length;
   }

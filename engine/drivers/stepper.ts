@@ -231,12 +231,13 @@ function withBrief(folder: RunFolder, ticket: Ticket): Due {
 
 /** A workflow script that goes on from where the run is now. */
 function writeScript(folder: RunFolder): string | undefined {
+  const [head, tail] = readIfThere(folder.file(TEMPLATE))?.split(NOTHING_SAVED) ?? [];
+  if (tail === undefined) return undefined;
   const saved = JSON.stringify({ run: folder.id, journal: folder.run.journal });
-  const script = readIfThere(folder.file(TEMPLATE))?.replace(
-    NOTHING_SAVED,
-    () => `\nconst SAVED = JSON.parse(${JSON.stringify(saved)});\n`,
-  );
-  if (script === undefined || Buffer.byteLength(script) > LONGEST_SCRIPT) return undefined;
+  // As a literal, a member that is named __proto__ would be lost.
+  const value = saved.includes("__proto__") ? `JSON.parse(${JSON.stringify(saved)})` : saved;
+  const script = Buffer.from(`${head}\nconst SAVED = ${value};\n${tail}`);
+  if (script.length > LONGEST_SCRIPT) return undefined;
   writeWhole(folder.file("workflow.js"), script);
   return folder.file("workflow.js");
 }
