@@ -29,8 +29,6 @@ function trusted(rig, env) {
 function fired(rig, file = ".claude/settings.json") {
   const [{ command }] = JSON.parse(rig.read(file)).hooks.PreToolUse[0].hooks;
   const env = { ...process.env, CLAUDE_PROJECT_DIR: rig.root, CLAUDE_PLUGIN_ROOT: rig.path("plugin") };
-  // A package.json above a fetched folder is not fetched. Node then detects the type, and from release 22 on says so.
-  env.NODE_OPTIONS = "--disable-warning=MODULE_TYPELESS_PACKAGE_JSON";
   const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "ls" } });
   const { status, stderr } = spawnSync("sh", ["-c", command], { cwd: rig.root, env, input, encoding: "utf8" });
   return { status, stderr: stderr.trim() };
@@ -53,6 +51,18 @@ describe("a copy keeps its module type", () => {
     const { rig, result } = withGitPlugin(files, { "package.json": typed(own) });
     expect(result.codes).toEqual([]);
     expect([fired(rig), fired(rig, ".codex/hooks.json")]).toEqual([REFUSED, REFUSED]);
+  });
+
+  const MAKES_REQUIRE = `import { createRequire } from "node:module";\nconst require = createRequire(import.meta.url);\n`;
+  test.each([
+    ["a module", { "g.js": REFUSES.module }, [{ type: "module" }]],
+    ["a module that makes its own require", { "g.js": MAKES_REQUIRE + REFUSES.commonjs }, [{ type: "module" }]],
+    ["CommonJS beside a module", { "g.js": REFUSES.commonjs, "other.js": REFUSES.module }, [{}]],
+  ])("by its syntax, where no package.json was fetched: %s", (_, scripts, scopes) => {
+    const { rig } = withGitPlugin(under("kit/src/run", scripts), { "package.json": typed("commonjs") });
+    const manifests = Object.keys(rig.tree()).filter((path) => /^\.claude\/.*package\.json$/.test(path));
+    expect(manifests.map((path) => JSON.parse(rig.read(path)))).toEqual(scopes);
+    expect(fired(rig)).toEqual(REFUSED);
   });
 
   test("in a plugin that is packaged from a project", () => {
@@ -98,6 +108,14 @@ describe("a script that loads a package", () => {
     expect(spawnSync(command, args, { cwd: rig.root, encoding: "utf8" })).toMatchObject(REFUSED);
     rig.remove("node_modules");
     expect(fired(rig)).toEqual({ status: 2, stderr: expect.stringContaining("install") });
+  });
+
+  test("fails the next build, and --check, when an update has changed it", () => {
+    const rig = installed("npm", "[claude-code]");
+    expect(trusted(rig).codes).toEqual([]);
+    rig.append("node_modules/kit/scripts/helper.js", "\n// Updated.");
+    for (const args of [["--check"], []])
+      expect(rig.json(args)).toMatchObject({ status: 1, codes: ["untrusted-setting", "untrusted-setting"] });
   });
 
   test.each([

@@ -2,7 +2,7 @@
 import { joinPath } from "../sources/confined-paths.ts";
 import { openQuoteIn } from "../support/shell-quotes.ts";
 import type { KindContext } from "./kind.ts";
-import { projectOf, SCRIPT } from "./scripts.ts";
+import { projectFolderOf, SCRIPT } from "./scripts.ts";
 import type { SettingsEntry } from "./settings-entry.ts";
 
 const START = String.raw`(?:^|[;&|\n]|\b(?:then|do|exec) )\s*`;
@@ -28,7 +28,7 @@ export function missingScriptsIn(words: readonly string[], entry: SettingsEntry,
     if (!isPath || !isNamedOnce || openQuoteIn(before) || UNCLEAR.test(before) || MADE_LATER.test(path)) return [];
     // The lack of a fetched plugin's own script is a loss.
     if (variable === "PLUGIN_ROOT" && entry.isRemote) return [];
-    const inProject = [projectOf(context), settings.outputRoot(), ...(entry.layout === "plugin" ? [] : [entry.home])];
+    const inProject = [projectFolderOf(context), settings.outputRoot(), ...(entry.layout === "plugin" ? [] : [entry.home])];
     // Node adds an ending to a name that has none.
     const names = interpreter ? [path, `${path}.js`] : [path];
     const exists = (variable === "PLUGIN_ROOT" ? [entry.home] : inProject)

@@ -7,12 +7,11 @@ import type { SourceFile } from "../sources/source-file.ts";
 import { slugOf } from "../support/names.ts";
 import type { KindContext } from "./kind.ts";
 import {
-  type ModuleType,
-  moduleTypeIn,
+  type ModuleScope,
+  moduleScopeOf,
   NEEDED_TO_RUN,
   packagesListedIn,
   packagesLoadedBy,
-  takesModuleType,
 } from "./script-packages.ts";
 import type { SettingsEntry } from "./settings-entry.ts";
 
@@ -27,7 +26,7 @@ export interface ScriptHome {
   /** Its path from the output root, if it lies in an installed package that needs other packages. */
   installedAt(): string | undefined;
   /** Undefined if none of its files takes a module type from around it. */
-  moduleScope(): { readonly type?: ModuleType } | undefined;
+  moduleScope(): ModuleScope | undefined;
   /** The packages that the named scripts load, and whether the project's own package.json lists each. */
   packages(): readonly { readonly name: string; readonly isInProject: boolean }[];
 }
@@ -52,31 +51,33 @@ const RUNS_IT =
 export const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd)$/;
 
 /** The project's folder, from the root config. */
-export const projectOf = ({ configFolder }: KindContext): string => posix.relative(`/${configFolder()}`, "/") || ".";
+export const projectFolderOf = ({ configFolder }: KindContext): string => posix.relative(`/${configFolder()}`, "/") || ".";
 
-/** `paths` are those that a command names in it. */
+function once<Value>(work: () => Value): () => Value {
+  let done: { value: Value } | undefined;
+  return () => (done ??= { value: work() }).value;
+}
+
+/** `paths` are those that a command names in it. They must all be there before anything is asked of it. */
 function homeOf(folder: string, paths: readonly string[], entry: SettingsEntry, context: KindContext): ScriptHome {
   const { files, settings } = context;
-  const around = () => settings.filesAround(folder, entry.layout === "plugin", paths);
-  const loaded = () => packagesLoadedBy(paths, new Map(around()), files);
+  const around = once(() => settings.filesAround(folder, entry.layout === "plugin", paths));
+  const loaded = once(() => packagesLoadedBy(paths, new Map(around()), files));
   return {
     name: nameOfHome(folder),
     inProject: settings.inProject(folder),
     files: around,
-    installedAt() {
-      const path = settings.installedAt(folder, projectOf(context));
+    installedAt: once(() => {
+      const path = settings.installedAt(folder, projectFolderOf(context));
       if (path === undefined) return undefined;
       const listed = packagesListedIn(packageFolderOf(`${folder}/`) as string, NEEDED_TO_RUN, files);
       return listed.length > 0 || loaded().length > 0 ? path : undefined;
-    },
-    moduleScope: () =>
-      around().some(([path, file]) => takesModuleType(path, file, files))
-        ? { type: moduleTypeIn(folder, projectOf(context), files) }
-        : undefined,
+    }),
+    moduleScope: once(() => moduleScopeOf(folder, new Map(around()), projectFolderOf(context), files)),
     packages: () =>
       loaded().map((name) => ({
         name,
-        isInProject: [settings.outputRoot(), projectOf(context)].some((each) =>
+        isInProject: [settings.outputRoot(), projectFolderOf(context)].some((each) =>
           packagesListedIn(each, [...NEEDED_TO_RUN, "devDependencies"], files).includes(name),
         ),
       })),
@@ -91,13 +92,13 @@ export function scriptsIn(
   running = words.length,
 ): ScriptMention[] {
   const { files } = context;
-  const homes = new Map<string, ScriptHome & { paths: string[] }>();
+  const homes = new Map<string, { home: ScriptHome; paths: string[] }>();
   function homeAt(folder: string, path: string): ScriptHome {
     const paths: string[] = [];
-    const home = homes.get(folder) ?? { ...homeOf(folder, paths, entry, context), paths };
-    homes.set(folder, home);
-    home.paths.push(path);
-    return home;
+    const known = homes.get(folder) ?? { home: homeOf(folder, paths, entry, context), paths };
+    homes.set(folder, known);
+    known.paths.push(path);
+    return known.home;
   }
   // Windows has no executable bit, so going by that would give other outputs there.
   const holdsScript = (folder: string, path: string, isRun: boolean) => {
@@ -108,7 +109,7 @@ export function scriptsIn(
   };
   // A plugin's other paths are those of whichever project it is used in.
   const hasOwnProject = entry.isRemote || entry.layout === "project";
-  const project = hasOwnProject ? entry.home : projectOf(context);
+  const project = hasOwnProject ? entry.home : projectFolderOf(context);
   const folders = entry.layout === "plugin" ? [] : [project];
 
   return words.flatMap((text, word) => {

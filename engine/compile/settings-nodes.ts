@@ -1,5 +1,5 @@
 // Presents the sources of `mcpServers`, `hooks` and `permissions` to the kinds of artifacts that they hold.
-import { LARGEST_SCANNED, takesModuleType } from "../artifacts/script-packages.ts";
+import { LARGEST_SCANNED_SCRIPT, takesModuleType } from "../artifacts/script-packages.ts";
 import type { SettingsReader } from "../artifacts/settings-entry.ts";
 import { isFetched } from "../files/files.ts";
 import { joinPath } from "../sources/confined-paths.ts";
@@ -79,7 +79,7 @@ export function defineSettingsNodes(
           !own.has(path) ||
           /\.(?:md|json|toml|txt)$/.test(name) ||
           info.kind !== "file" ||
-          info.size > LARGEST_SCANNED
+          info.size > LARGEST_SCANNED_SCRIPT
         )
           continue;
         const text = files.text(file.source) ?? "";
