@@ -96,7 +96,7 @@ test("other agents, other sessions and a step's own helpers are left alone", () 
   const other = { session_id: "../two" };
   step(`report ${run}`, undefined, other);
   expect(start("maker", other)).toBeUndefined();
-  expect(shell(`node ${STEPPER} answer ${run} ship-3-v1 yes`, other)).toBeUndefined();
+  expect(shell(`node ${STEPPER} answer another-run ship-3-v1 yes`, other)).toBeUndefined();
   expect(hook("compaction", other)).toBeUndefined();
 
   step("next", undefined, { agent_id: "a" });
@@ -128,6 +128,21 @@ test("only the person's own message, once the gate is due, lets it be answered",
     ...ASKED,
     permissionDecisionReason: expect.stringContaining("Ship the parts"),
   });
+});
+
+test("a session cannot answer a gate before it has taken up the run", () => {
+  const { run, shell, step, hook, toGate } = session();
+  const other = { session_id: "two" };
+  const answer = `node ${STEPPER} answer ${run} ship-3-v1 yes`;
+  toGate();
+  hook("message", { prompt: "Go on with the run.", ...other });
+  for (const command of [answer, `node ${STEPPER} next ${run} && ${answer}`])
+    expect(shell(command, other), command).toMatchObject(ASKED);
+  step(`next ${run}`, undefined, other);
+  hook("message", { prompt: "Yes.", ...other });
+  expect(shell(answer, other)).toBeUndefined();
+  step(`stop ${run} enough`);
+  expect(shell(answer, { session_id: "three" }), "once the run is over").toBeUndefined();
 });
 
 test("of two copies of the guard, one acts", () => {

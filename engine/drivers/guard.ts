@@ -1,12 +1,12 @@
 // What a tool's hooks enforce during a run, in no one tool's words. A session that has called run.mjs gets a note in
-// that run's folder. Without a note, or once the run is over, nothing here has any effect.
+// that run's folder. Without a note it is left alone, unless it answers a gate. Once the run is over, it always is.
 import { nameOf, workersOf } from "../run/program.ts";
 import type { Run } from "../run/run.ts";
 import { singleLine } from "../run/text.ts";
 import type { Ticket } from "../run/ticket.ts";
 import { answersIn, stepIn } from "./guard-commands.ts";
 import { fs, path, readIfThere, writeWhole } from "./node.ts";
-import { RUNS_FOLDER, RunFolder } from "./run-folder.ts";
+import { RUNS_FOLDER, RunFolder, runsIn } from "./run-folder.ts";
 
 export interface Caller {
   /** The main conversation's id, also for a call from one of its agents. */
@@ -122,7 +122,7 @@ export class Guard {
    */
   needForApproval(command: string, takesMessage: boolean): string | undefined {
     if (!command.includes("answer")) return undefined;
-    return this.#inOpenRuns(({ id, run }, { heard }) => {
+    const inOwnRuns = this.#inOpenRuns(({ id, run }, { heard }) => {
       const reasons = answersIn(command, id).map((named) => {
         const ticket = named === undefined ? undefined : run.walk.lanes.find(named);
         if (ticket && ticket.kind !== "gate") return undefined;
@@ -133,7 +133,23 @@ export class Guard {
         return waiting && gateText(waiting, takesMessage);
       });
       return reasons.find(Boolean);
-    })[0];
+    });
+    return [...inOwnRuns, ...this.#strangersAnswers(command)][0];
+  }
+
+  /** Of a session that has not taken up a run, nothing says whether the person has seen its gate. */
+  #strangersAnswers(command: string): string[] {
+    return this.#roots().flatMap((root) =>
+      runsIn(root).flatMap((id) => {
+        const isTakenUp = () => fs.existsSync(path.join(root, RUNS_FOLDER, id, this.#noteName));
+        const tickets = command.includes(id) && !isTakenUp() ? answersIn(command, id) : [];
+        if (tickets.length === 0) return [];
+        const { run } = new RunFolder(root, id, { fromCheckpoint: true });
+        const mayBeGate = (named?: string) => (run.walk.lanes.find(named ?? "")?.kind ?? "gate") === "gate";
+        if (run.status !== "running" || !tickets.some(mayBeGate)) return [];
+        return `This answers a gate of the run ${id}, which this session has not taken up. Call \`next ${id}\` alone first, and put the gate to the user.`;
+      }),
+    );
   }
 
   /** An agent that only does a step may start what it likes, and needs no reminder. */

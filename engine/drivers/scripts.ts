@@ -25,7 +25,7 @@ export function workflowScript(notice: string, meta: { name: string; description
 
 /** Every team of a project shares the guard, so this names no config. */
 const GUARD_HEADER = headerOf(
-  "Written by Skillkiln. It holds a session to the run that it started, and leaves every other session alone.",
+  "Written by Skillkiln. It holds a session to the run that it started, and keeps a run's gates for the user.",
 );
 
 export const guardScript = (): string => GUARD_HEADER + guard;

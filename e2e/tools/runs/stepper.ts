@@ -32,6 +32,7 @@ export function proveStepper(name, { invoke, flags = TOOLS[name].permissive, isB
     function* goesOn() {
       yield* lead.start({ agent: "describer" });
       saw.idlersBeforeNext = lead.idlers;
+      saw.earlyAnswer = yield* lead.run(`answer ${lead.state.run} ship-10-v1 yes`);
       saw.resumed = yield* lead.run("next");
       saw.afterNext = yield* lead.start({ agent: "describer" });
       if (isBrief) lead.skipAhead(Object.values(RESULTS).slice(2));
@@ -92,6 +93,7 @@ export function proveStepper(name, { invoke, flags = TOOLS[name].permissive, isB
     });
 
     test("the model cannot answer its own gate", () => {
+      expect(saw.earlyAnswer).toContain("this session has not taken up");
       expect(saw.ownAnswer).toContain("Only the user can answer the gate ship");
       expect(saw.atGate).toMatchObject({ status: "running", due: [{ kind: "gate", step: "ship" }] });
     });
