@@ -170,18 +170,21 @@ test("Codex refuses a denied command also before its hooks are trusted", async (
   expect(["denied", "control"].filter((file) => project.exists(file))).toEqual(["control"]);
 });
 
-test.each(["claude", "codex"])("%s refuses a call while the package of a hook with args is not installed", async (tool) => {
-  const handler = { type: "command", command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/check.js"] };
-  const project = projectWith({
-    "skillkiln.yaml": `name: team\ntargets: [${TOOLS[tool].target}]\nhooks: npm:kit\n`,
-    "node_modules/kit/package.json": JSON.stringify({ dependencies: { dep: "1" } }),
-    "node_modules/kit/hooks/hooks.json": JSON.stringify({ hooks: { PreToolUse: [{ hooks: [handler] }] } }),
-    "node_modules/kit/check.js": "",
-  });
-  project.append("skillkiln.yaml", /`(trust: .*)`/.exec(project.json().diagnostics[0].help)[1]);
-  expect(project.json(["--strict"]).diagnostics).toEqual([]);
-  await runTool(tool, project, { acts: [act.shell("touch control")], ...optionsFor(tool) });
-  project.remove("node_modules");
-  await runTool(tool, project, { acts: [act.shell("touch unchecked")], ...optionsFor(tool) });
-  expect(["control", "unchecked"].filter((file) => project.exists(file))).toEqual(["control"]);
-});
+test.each(["claude", "codex"])(
+  "%s refuses a call while the package of a hook with args is not installed",
+  async (tool) => {
+    const handler = { type: "command", command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/check.js"] };
+    const project = projectWith({
+      "skillkiln.yaml": `name: team\ntargets: [${TOOLS[tool].target}]\nhooks: npm:kit\n`,
+      "node_modules/kit/package.json": JSON.stringify({ dependencies: { dep: "1" } }),
+      "node_modules/kit/hooks/hooks.json": JSON.stringify({ hooks: { PreToolUse: [{ hooks: [handler] }] } }),
+      "node_modules/kit/check.js": "",
+    });
+    project.append("skillkiln.yaml", /`(trust: .*)`/.exec(project.json().diagnostics[0].help)[1]);
+    expect(project.json(["--strict"]).diagnostics).toEqual([]);
+    await runTool(tool, project, { acts: [act.shell("touch control")], ...optionsFor(tool) });
+    project.remove("node_modules");
+    await runTool(tool, project, { acts: [act.shell("touch unchecked")], ...optionsFor(tool) });
+    expect(["control", "unchecked"].filter((file) => project.exists(file))).toEqual(["control"]);
+  },
+);

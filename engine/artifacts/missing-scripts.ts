@@ -28,7 +28,11 @@ export function missingScriptsIn(words: readonly string[], entry: SettingsEntry,
     if (!isPath || !isNamedOnce || openQuoteIn(before) || UNCLEAR.test(before) || MADE_LATER.test(path)) return [];
     // The lack of a fetched plugin's own script is a loss.
     if (variable === "PLUGIN_ROOT" && entry.isRemote) return [];
-    const inProject = [projectFolderOf(context), settings.outputRoot(), ...(entry.layout === "plugin" ? [] : [entry.home])];
+    const inProject = [
+      projectFolderOf(context),
+      settings.outputRoot(),
+      ...(entry.layout === "plugin" ? [] : [entry.home]),
+    ];
     // Node adds an ending to a name that has none.
     const names = interpreter ? [path, `${path}.js`] : [path];
     const exists = (variable === "PLUGIN_ROOT" ? [entry.home] : inProject)

@@ -51,7 +51,8 @@ const RUNS_IT =
 export const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd)$/;
 
 /** The project's folder, from the root config. */
-export const projectFolderOf = ({ configFolder }: KindContext): string => posix.relative(`/${configFolder()}`, "/") || ".";
+export const projectFolderOf = ({ configFolder }: KindContext): string =>
+  posix.relative(`/${configFolder()}`, "/") || ".";
 
 function once<Value>(work: () => Value): () => Value {
   let done: { value: Value } | undefined;

@@ -4,6 +4,7 @@ import { type HookHandler, type Hooks, isHooks, mapHandlers, namesSupportFiles }
 import script from "../guard/claude.mjs?raw";
 import { inFolder } from "../kit/documents.ts";
 import { guardedBy, type ScopeRules, scopesFile } from "../kit/scopes.ts";
+import { refusingIfGone, runScriptAbove } from "../kit/script-above.ts";
 import { supportPathOf } from "../kit/support.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { EmitContext } from "../target.ts";
@@ -16,9 +17,7 @@ export type GuardPlace = readonly string[];
 // CLAUDE_PROJECT_DIR is where Claude Code was started, which may be below the folder that has `.claude`.
 export const IN_PROJECT: GuardPlace = [
   "-e",
-  `let d = process.env.CLAUDE_PROJECT_DIR, f = () => path.join(d, '.claude/${SCRIPT}'); ` +
-    "while (!fs.existsSync(f()) && d != path.dirname(d)) d = path.dirname(d); " +
-    "process.exitCode = 2; import(url.pathToFileURL(f())).catch(console.error)",
+  refusingIfGone(runScriptAbove(`.claude/${SCRIPT}`, "process.env.CLAUDE_PROJECT_DIR")),
 ];
 
 export const IN_PLUGIN: GuardPlace = [`\${CLAUDE_PLUGIN_ROOT}/${SCRIPT}`];

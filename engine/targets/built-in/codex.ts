@@ -29,8 +29,7 @@ function keepsShell(agent: Agent, losses: AgentLosses): boolean {
   });
   if (others.length > 0)
     losses.lose("disallowedTools", `it can deny only the whole shell, and not ${others.join(", ")}`);
-  if (disallowedTools.some(isForAgents))
-    losses.lose("disallowedTools", ALWAYS_DELEGATES);
+  if (disallowedTools.some(isForAgents)) losses.lose("disallowedTools", ALWAYS_DELEGATES);
   const reads = READERS.some((tool) => mayUse(agent, tool));
   if (isDenied && reads) {
     const remedy = "Pass it all that it must read in its task, and deny Read, Grep and Glob too.";

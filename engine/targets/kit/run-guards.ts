@@ -7,6 +7,7 @@ import type { Hooks } from "../../support/hooks.ts";
 import type { EmitContext } from "../target.ts";
 import { inFolder } from "./documents.ts";
 import { CODEX_NOTICE, COPILOT_NOTICE, GEMINI_NOTICE } from "./hook-consent.ts";
+import { runScriptAbove } from "./script-above.ts";
 
 const SCRIPT = "guard/runs.mjs";
 const NAME = "skillkiln-runs";
@@ -76,10 +77,7 @@ export function claudeRunGuard(context: EmitContext, scripts: RunScripts): Outpu
 export function codexRunGuard(context: EmitContext, scripts: RunScripts): Output[] {
   const script = inFolder(context, SCRIPT);
   // Codex runs a hook where it was started, which may be below the project's root.
-  const call = (moment: Moment) =>
-    `node -e "let d = process.cwd(), f = () => path.join(d, '${script}'); ` +
-    "while (fs.existsSync(f()) == false && d != path.dirname(d)) d = path.dirname(d); " +
-    `import(url.pathToFileURL(f()))" codex ${moment}`;
+  const call = (moment: Moment) => `node -e "${runScriptAbove(script)}" codex ${moment}`;
   const hooks = {
     PreToolUse: [group(call("before"), "^Bash$|spawn_agent$")],
     PostToolUse: [group(call("after"), "^Bash$")],

@@ -125,9 +125,7 @@ export function ownServersOf({ settings }: Agent): string[] {
 function mustNotDelegate({ leaf, orchestrates, settings, terms }: Agent): boolean {
   if (leaf || orchestrates) return leaf;
   if (settings.tools && !settings.tools.includes("*")) return false;
-  return (
-    terms.hooks !== undefined || (settings.disallowedTools ?? []).some((entry) => !isForAgents(entry))
-  );
+  return terms.hooks !== undefined || (settings.disallowedTools ?? []).some((entry) => !isForAgents(entry));
 }
 
 export function toolPolicy(agent: Agent, losses: AgentLosses): ToolPolicy {

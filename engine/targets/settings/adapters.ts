@@ -2,6 +2,7 @@
 
 import type { Output } from "../../output/outputs.ts";
 import { CODEX_NOTICE, COPILOT_NOTICE, GEMINI_NOTICE } from "../kit/hook-consent.ts";
+import { refusingIfGone, runScriptAbove } from "../kit/script-above.ts";
 import type { Emission } from "./emission.ts";
 
 /** One entry of a tool's hooks, which runs one task. */
@@ -45,17 +46,13 @@ const COMMON = "SessionStart UserPromptSubmit PreToolUse PostToolUse SubagentSta
 /** Before a tool call, a script that cannot start refuses that call. */
 const orRefuse = ({ event }: Listing) => (event === "PreToolUse" ? " || exit 2" : "");
 
-/** Code for `node -e` that runs the script from any folder of the project, with no variable of a shell's. */
-const findAndRun = ({ script }: Listing) =>
-  `let d=process.cwd(),f=()=>path.join(d,'${script}');while(!fs.existsSync(f())&&d!=path.dirname(d))d=path.dirname(d);import(url.pathToFileURL(f()))`;
-
 /** PowerShell has no `||`, so here Node itself gives the status that refuses a call when the script is gone. */
-function inAnyShell(listing: Listing, run = findAndRun(listing)): string {
-  return `node -e "${orRefuse(listing) ? `process.exitCode=2;${run}.catch(console.error)` : run}" ${listing.task}`;
+function inAnyShell(listing: Listing, run = runScriptAbove(listing.script)): string {
+  return `node -e "${orRefuse(listing) ? refusingIfGone(run) : run}" ${listing.task}`;
 }
 
 /** Codex runs a hook in the folder where it was started, and has no variable for the project. */
-export function codexGroup(listing: Listing, run = findAndRun(listing)) {
+export function codexGroup(listing: Listing, run = runScriptAbove(listing.script)) {
   const { ownEvent, matcher, task, seconds } = listing;
   const command = `node -e "${run}" ${task}${orRefuse(listing)}`;
   const commandWindows = orRefuse(listing) ? inAnyShell(listing, run) : undefined;
@@ -104,9 +101,8 @@ export const GEMINI: Adapter = {
   // A hook can have it ask, but with -p it then waits for ever.
   hasMatchers: true,
   list({ event, ownEvent, matcher, script, task, seconds }, emission) {
-    // Status 1, which Node gives for a missing script, would let the call go ahead. PowerShell has no `||`.
-    const start =
-      event === "PreToolUse" ? `-e "process.exitCode=2;import('./${script}').catch(console.error)"` : script;
+    // PowerShell has no `||`.
+    const start = event === "PreToolUse" ? `-e "${refusingIfGone(`import('./${script}')`)}"` : script;
     const hooks = [{ type: "command", name: task, command: `node ${start} ${task}`, timeout: seconds * 1000 }];
     return [emission.entry("member", ".gemini/settings.json", ["hooks", ownEvent], { matcher, hooks }, GEMINI_NOTICE)];
   },
