@@ -32,9 +32,9 @@ function readIfThere(file) {
 	return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : void 0;
 }
 /** A reader sees the old file or the new one, even if this process is killed. */
-function writeWhole(file, text) {
+function writeWhole(file, content) {
 	const temporary = `${file}.${process.pid}.tmp`;
-	fs.writeFileSync(temporary, text);
+	fs.writeFileSync(temporary, content);
 	retryWhileHeld(() => fs.renameSync(temporary, file));
 }
 /** Windows' editors and shells put a byte order mark first. */
@@ -962,12 +962,26 @@ const MOST_REPLAYED = 16;
 const STALE_LOCK_MS = 5e3;
 /** Each line starts with a line break, so one that a kill cut short stays apart from the next. */
 const linesOf = (values) => values.map((value) => `\n${JSON.stringify(value)}`).join("");
-function parseLines(text) {
+function parsed(text) {
 	try {
-		return JSON.parse(`[${text.replaceAll("\n", ",")}]`);
+		return text && JSON.parse(text);
 	} catch {
-		return text.includes("\n") ? text.split("\n").flatMap(parseLines) : [];
+		return;
 	}
+}
+/** One parse of all the lines is much quicker than one of each, so that is left for a journal that lacks some. */
+function parseLines(text) {
+	const whole = parsed(`[${text.replaceAll("\n", ",")}]`);
+	if (whole) return {
+		values: whole,
+		lacksLines: false
+	};
+	const lines = text.trim().split("\n");
+	const values = lines.flatMap((line) => parsed(`[${line}]`) ?? []);
+	return {
+		values,
+		lacksLines: values.length < lines.length
+	};
 }
 /** Oldest first. */
 function runsIn(root) {
@@ -1020,19 +1034,18 @@ var RunFolder = class RunFolder {
 		this.root = root;
 		this.id = id;
 		const folder = folderOf(root, id);
-		const text = fs.readFileSync(path.join(folder, JOURNAL), "utf8");
-		const [header, ...entries] = parseLines(text);
-		const [program] = parseLines(readIfThere(path.join(folder, PROGRAM)) ?? "");
-		const damage = new Refusal(`The files of the run ${id} are damaged`);
-		if (!header?.inputs || !program) throw damage;
+		const { values, lacksLines } = parseLines(fs.readFileSync(path.join(folder, JOURNAL), "utf8"));
+		const [header, entries] = [values[0], values.slice(1)];
+		const program = parsed(readIfThere(path.join(folder, PROGRAM)));
+		const damage = () => new Refusal(`The files of the run ${id} are damaged`);
+		if (!header?.inputs || !program) throw damage();
 		this.header = header;
-		const lacksLines = text.trim().split("\n").length > entries.length + 1;
-		const [checkpoint] = parseLines(fromCheckpoint && !lacksLines && readIfThere(this.file(CHECKPOINT)) || "");
+		const checkpoint = parsed(fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : void 0);
 		this.run = new Run(program, {
 			...header,
 			entries
 		}, checkpoint);
-		if (lacksLines && this.run.hasStrayEntry) throw damage;
+		if (lacksLines && this.run.hasStrayEntry) throw damage();
 		this.#checkpointed = checkpoint?.entries ?? 0;
 		this.#saved = entries.length;
 	}
@@ -1158,9 +1171,6 @@ function inProject(root, file) {
 	if (real === false || /^(?:\.\.|\.git)(?:[\\/]|$)/i.test(inside) || path.isAbsolute(inside)) throw new Refusal(`${file} is behind a link that leads out of the project`);
 	return path.join(real, path.relative(existing, whole));
 }
-// engine/drivers/protocol.ts
-/** A line of the workflow script. A run's own copy has the journal so far in place of `null`. */
-const NOTHING_SAVED = "\nconst SAVED = null;\n";
 /** A script cannot merge a worktree, so it leaves such an agent to the orchestrator. */
 const fitsWorkflow = ({ kind, worktree }) => kind === "agent" && !worktree;
 /** Starts a run with one object, which has the inputs, and perhaps `_request` and `_drop`. */
@@ -1391,12 +1401,15 @@ function withBrief(folder, ticket) {
 }
 /** A workflow script that goes on from where the run is now. */
 function writeScript(folder) {
+	const [head, tail] = readIfThere(folder.file(TEMPLATE))?.split("\nconst SAVED = null;\n") ?? [];
+	if (tail === void 0) return void 0;
 	const saved = JSON.stringify({
 		run: folder.id,
 		journal: folder.run.journal
 	});
-	const script = readIfThere(folder.file(TEMPLATE))?.replace(NOTHING_SAVED, () => `\nconst SAVED = JSON.parse(${JSON.stringify(saved)});\n`);
-	if (script === void 0 || Buffer.byteLength(script) > LONGEST_SCRIPT) return void 0;
+	const value = saved.includes("__proto__") ? `JSON.parse(${JSON.stringify(saved)})` : saved;
+	const script = Buffer.from(`${head}\nconst SAVED = ${value};\n${tail}`);
+	if (script.length > LONGEST_SCRIPT) return void 0;
 	writeWhole(folder.file("workflow.js"), script);
 	return folder.file("workflow.js");
 }
@@ -1408,5 +1421,5 @@ const reply = step({
 	args,
 	stdin: () => fs.readFileSync(0)
 });
-process.exitCode = reply.ok ? 0 : 1;
 fs.writeFileSync(1, `${JSON.stringify(reply)}\n`);
+process.exit(reply.ok ? 0 : 1);

@@ -1,5 +1,5 @@
 /* eslint-disable */
-// Written by Skillkiln. It holds a session to the run that it started, and leaves every other session alone.
+// Written by Skillkiln. It holds a session to the run that it started, and keeps a run's gates for the user.
 // engine/run/program.ts
 /** Whoever does a step's work, or a role's. */
 const workersOf = ({ steps }) => Object.values(steps).flatMap((step) => step.kind === "discussion" ? step.roles : step.kind === "agent" ? step : []);
@@ -90,9 +90,9 @@ function readIfThere(file) {
 	return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : void 0;
 }
 /** A reader sees the old file or the new one, even if this process is killed. */
-function writeWhole(file, text) {
+function writeWhole(file, content) {
 	const temporary = `${file}.${process.pid}.tmp`;
-	fs.writeFileSync(temporary, text);
+	fs.writeFileSync(temporary, content);
 	retryWhileHeld(() => fs.renameSync(temporary, file));
 }
 /** Windows' editors and shells put a byte order mark first. */
@@ -988,12 +988,31 @@ const MOST_REPLAYED = 16;
 const STALE_LOCK_MS = 5e3;
 /** Each line starts with a line break, so one that a kill cut short stays apart from the next. */
 const linesOf = (values) => values.map((value) => `\n${JSON.stringify(value)}`).join("");
-function parseLines(text) {
+function parsed(text) {
 	try {
-		return JSON.parse(`[${text.replaceAll("\n", ",")}]`);
+		return text && JSON.parse(text);
 	} catch {
-		return text.includes("\n") ? text.split("\n").flatMap(parseLines) : [];
+		return;
 	}
+}
+/** One parse of all the lines is much quicker than one of each, so that is left for a journal that lacks some. */
+function parseLines(text) {
+	const whole = parsed(`[${text.replaceAll("\n", ",")}]`);
+	if (whole) return {
+		values: whole,
+		lacksLines: false
+	};
+	const lines = text.trim().split("\n");
+	const values = lines.flatMap((line) => parsed(`[${line}]`) ?? []);
+	return {
+		values,
+		lacksLines: values.length < lines.length
+	};
+}
+/** Oldest first. */
+function runsIn(root) {
+	const folder = path.join(root, RUNS_FOLDER);
+	return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).filter((name) => !name.startsWith(".") && fs.existsSync(path.join(folder, name, JOURNAL))).sort();
 }
 var RunFolder = class RunFolder {
 	root;
@@ -1041,19 +1060,18 @@ var RunFolder = class RunFolder {
 		this.root = root;
 		this.id = id;
 		const folder = folderOf(root, id);
-		const text = fs.readFileSync(path.join(folder, JOURNAL), "utf8");
-		const [header, ...entries] = parseLines(text);
-		const [program] = parseLines(readIfThere(path.join(folder, PROGRAM)) ?? "");
-		const damage = new Refusal(`The files of the run ${id} are damaged`);
-		if (!header?.inputs || !program) throw damage;
+		const { values, lacksLines } = parseLines(fs.readFileSync(path.join(folder, JOURNAL), "utf8"));
+		const [header, entries] = [values[0], values.slice(1)];
+		const program = parsed(readIfThere(path.join(folder, PROGRAM)));
+		const damage = () => new Refusal(`The files of the run ${id} are damaged`);
+		if (!header?.inputs || !program) throw damage();
 		this.header = header;
-		const lacksLines = text.trim().split("\n").length > entries.length + 1;
-		const [checkpoint] = parseLines(fromCheckpoint && !lacksLines && readIfThere(this.file(CHECKPOINT)) || "");
+		const checkpoint = parsed(fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : void 0);
 		this.run = new Run(program, {
 			...header,
 			entries
 		}, checkpoint);
-		if (lacksLines && this.run.hasStrayEntry) throw damage;
+		if (lacksLines && this.run.hasStrayEntry) throw damage();
 		this.#checkpointed = checkpoint?.entries ?? 0;
 		this.#saved = entries.length;
 	}
@@ -1156,7 +1174,7 @@ var Guard = class {
 	*/
 	needForApproval(command, takesMessage) {
 		if (!command.includes("answer")) return void 0;
-		return this.#inOpenRuns(({ id, run }, { heard }) => {
+		return [...this.#inOpenRuns(({ id, run }, { heard }) => {
 			return answersIn(command, id).map((named) => {
 				const ticket = named === void 0 ? void 0 : run.walk.lanes.find(named);
 				if (ticket && ticket.kind !== "gate") return void 0;
@@ -1165,7 +1183,19 @@ var Guard = class {
 				const waiting = gates.find((gate) => !takesMessage || !heard.includes(gate.id));
 				return waiting && gateText(waiting, takesMessage);
 			}).find(Boolean);
-		})[0];
+		}), ...this.#strangersAnswers(command)][0];
+	}
+	/** Of a session that has not taken up a run, nothing says whether the person has seen its gate. */
+	#strangersAnswers(command) {
+		return this.#roots().flatMap((root) => runsIn(root).flatMap((id) => {
+			const isTakenUp = () => fs.existsSync(path.join(root, RUNS_FOLDER, id, this.#noteName));
+			const tickets = command.includes(id) && !isTakenUp() ? answersIn(command, id) : [];
+			if (tickets.length === 0) return [];
+			const { run } = new RunFolder(root, id, { fromCheckpoint: true });
+			const mayBeGate = (named) => (run.walk.lanes.find(named ?? "")?.kind ?? "gate") === "gate";
+			if (run.status !== "running" || !tickets.some(mayBeGate)) return [];
+			return `This answers a gate of the run ${id}, which this session has not taken up. Call \`next ${id}\` alone first, and put the gate to the user.`;
+		}));
 	}
 	/** An agent that only does a step may start what it likes, and needs no reminder. */
 	#leads({ leads }) {
