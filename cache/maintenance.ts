@@ -7,7 +7,7 @@ import type { CacheSettings } from "./settings.ts";
 
 type Folder = Pick<CacheSettings, "dir" | "maxBytes">;
 
-export interface Usage {
+interface Usage {
   readonly files: number;
   readonly bytes: number;
 }

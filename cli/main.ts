@@ -1,5 +1,6 @@
 import { join, posix, relative, sep } from "node:path";
 import { type Diagnostic, formatAdvice, formatDiagnostics, openTeam, printable, version } from "../engine/index.ts";
+import { errorAbout } from "../engine/support/diagnostic.ts";
 import { CONFIG_NAMES } from "../engine/support/names.ts";
 import { counted } from "../engine/support/text.ts";
 import { parseArguments } from "./arguments.ts";
@@ -35,15 +36,7 @@ export async function main(args: string[]): Promise<number> {
       ? (thrown.help ?? "See skillkiln --help.")
       : "If the message does not explain it, set SKILLKILN_DEBUG=1 and report the trace.";
     if (process.env.SKILLKILN_DEBUG && !isUsage) throw thrown;
-    const diagnostic: Diagnostic = {
-      code: isUsage ? "usage" : "internal-error",
-      severity: "error",
-      message,
-      file: "",
-      line: 1,
-      column: 1,
-      help,
-    };
+    const diagnostic = errorAbout("", { code: isUsage ? "usage" : "internal-error", message, help });
     if (args.includes("--json")) printJson({ ok: false, diagnostics: [diagnostic] });
     else print(STDERR, printable(`skillkiln: ${message}\n${help}\n`));
     return isUsage ? 2 : 1;

@@ -88,14 +88,13 @@ export class Project {
     return this.teams.some(({ latest }) => latest?.result.diagnostics.some(({ code }) => code === "published-output"));
   }
 
-  /** Gives the ids of the virtual modules that are now out of date. */
-  async build(): Promise<string[]> {
+  async build(): Promise<void> {
     for (const hosted of this.teams) {
       const started = performance.now();
       const result = await hosted.team.build();
       await this.#take(hosted, { result, changed: [], milliseconds: performance.now() - started });
     }
-    return this.modules.refresh();
+    await this.modules.refresh();
   }
 
   /** Resolves after the first build. The files are written before any of the plugin's own work begins. */

@@ -12,7 +12,7 @@ interface Setting {
   readonly teams: readonly HostedTeam[];
 }
 
-export interface Asset {
+interface Asset {
   readonly fileName: string;
   readonly hosted: HostedTeam;
   readonly agent: string;

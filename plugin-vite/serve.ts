@@ -18,7 +18,7 @@ export async function serve(server: ViteDevServer, project: Project): Promise<vo
   }
   if (project.options.assets) server.middlewares.use(assetServer(project));
   const overlay = new Overlay(server, project);
-  if (server.config.server.watch === null) return void (await project.build());
+  if (server.config.server.watch === null) return project.build();
 
   const written = hideOwnWrites(server);
   server.watcher.on("unlink", () => project.updateTypes());

@@ -1,7 +1,7 @@
 // What the page shows lives in its address, so links, reloads and the back button all keep it.
 export type Selection = { readonly kind: "agent" | "step" | "field"; readonly name: string } | undefined;
 
-export interface Address {
+interface Address {
   /** The name of the view in the middle, the tab at the side, and the flow. Each is undefined for the first. */
   readonly view?: string;
   readonly tab?: string;

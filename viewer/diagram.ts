@@ -16,7 +16,7 @@ function keyOf({ dataset: { from = "", to = "" } }: SVGElement): string {
   return edgeKey(from, to.endsWith("→blocked") ? from.replace(/\d+$/, "blocked") : to);
 }
 
-export interface Flows {
+interface Flows {
   readonly all: readonly FlowView[];
   readonly current: FlowView | undefined;
   /** Says that the flow is not as the config now has it, or why there is none. */
@@ -24,7 +24,7 @@ export interface Flows {
 }
 
 /** How far a run has come. */
-export interface Trace {
+interface Trace {
   readonly taken: readonly Pick<ViewEdge, "from" | "to">[];
   /** For a step, together with those inside it. */
   markOf(step: string): Mark | undefined;

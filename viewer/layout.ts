@@ -18,7 +18,7 @@ import { loopsAmong, routeLoops, shapesOf } from "./loops.ts";
 
 type Steps = Pick<FlowView, "nodes" | "edges">;
 
-export type Measure = (line: Line) => number;
+type Measure = (line: Line) => number;
 
 const NARROWEST_STEP = 150;
 // The room that a container keeps beside its caption, for the button that folds it.

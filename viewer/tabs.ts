@@ -35,15 +35,13 @@ export class Tabs {
     return this.#current;
   }
 
-  /** Opens the first for a name that it does not know. Gives whether that changed anything. */
-  open(name: string | undefined): boolean {
-    const before = this.#current;
+  /** Opens the first for a name that it does not know. */
+  open(name: string | undefined): void {
     this.#current = this.#tabs.find((tab) => tab.name === name) ?? this.#tabs[0];
     this.#tabs.forEach((tab, index) => {
       tab.panel.hidden = tab !== this.#current;
       this.bar.children[index]?.setAttribute("aria-selected", String(tab === this.#current));
     });
     this.#settleFocus();
-    return this.#current !== before;
   }
 }

@@ -10,7 +10,7 @@ import { panelSwitch, themeSwitch } from "./switches.ts";
 import { type Tab, Tabs } from "./tabs.ts";
 
 /** What the dashboard adds to the page. */
-export interface Additions {
+interface Additions {
   /** More views for the middle of the page, beside the flow. */
   readonly views?: readonly Tab[];
   /** More tabs for the side, beside the lists. */
@@ -24,7 +24,7 @@ export interface Additions {
   onMove?(): void;
 }
 
-export interface Status {
+interface Status {
   /** Says what is shown, where that is not the saved team. */
   readonly label?: string;
   /** Errors that are not this team's own, in a few words. */

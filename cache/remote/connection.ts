@@ -6,7 +6,7 @@ import { agentFor, proxyFor } from "./agent.ts";
 import type { Endpoint, Method } from "./endpoint.ts";
 import { RemoteFault } from "./fault.ts";
 
-export interface Reply {
+interface Reply {
   readonly status: number;
   /** Absent when it was larger than allowed. */
   readonly body?: Buffer;

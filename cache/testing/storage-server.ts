@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 
 /** Returns true when it has dealt with the request. */
-export type Interceptor = (request: IncomingMessage, response: ServerResponse, body: Buffer) => unknown;
+type Interceptor = (request: IncomingMessage, response: ServerResponse, body: Buffer) => unknown;
 
 /** Plain GET and PUT storage on loopback, which a test can inspect and make misbehave. */
 export class StorageServer {

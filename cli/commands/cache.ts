@@ -1,4 +1,5 @@
-import { cacheStats, type Diagnostic, generateKeys, printable, pruneCache, suggest } from "../../engine/index.ts";
+import { cacheStats, generateKeys, printable, pruneCache, suggest } from "../../engine/index.ts";
+import { errorAbout } from "../../engine/support/diagnostic.ts";
 import { counted } from "../../engine/support/text.ts";
 import { type Outcome, type Run, UsageError } from "../command.ts";
 import { columns } from "../terminal.ts";
@@ -29,15 +30,11 @@ async function stats(): Promise<Outcome> {
 
 async function prune(): Promise<Outcome> {
   const { dir, removed, failed } = await pruneCache();
-  const failure: Diagnostic = {
+  const failure = errorAbout(dir, {
     code: "cache-unwritable",
-    severity: "error",
     message: `${counted(failed, "file")} in the cache could not be deleted`,
-    file: dir,
-    line: 1,
-    column: 1,
     help: "Check the folder's permissions.",
-  };
+  });
   return {
     ok: failed === 0,
     diagnostics: failed === 0 ? [] : [failure],

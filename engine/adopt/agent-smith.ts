@@ -1,12 +1,12 @@
 // An Agent Smith project: role files stay where they are, and the project's settings become one discussion.
 
 import { posix } from "node:path";
-import { isMap } from "../support/collections.ts";
+import { isMap, unique } from "../support/collections.ts";
 import { atKey, error, type Origin, startOf, warning, within } from "../support/diagnostic.ts";
 import { isRoleFileName, slugOf } from "../support/names.ts";
 import { suggest } from "../support/spelling.ts";
 import type { Draft } from "./draft.ts";
-import { entriesOf, type Loose, type Project } from "./project.ts";
+import { AGAIN, entriesOf, type Loose, type Project } from "./project.ts";
 
 const inEitherSpelling = (...stems: string[]) => stems.flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`]);
 const CONFIGS = inEitherSpelling("agentsmith", "config/agentsmith", ".agentsmith/agentsmith");
@@ -37,7 +37,7 @@ export function draftAgentSmith(project: Project, draft: Draft): boolean {
   const folders = new Set<string>();
   for (const path of declared.length > 0 ? declared : [{ value: DEFAULT_PATH, at: root }]) {
     const relative = String(path.value).replaceAll("\\", "/");
-    const places = [...new Set([posix.dirname(anyFile), "config", "."])].map((base) => posix.join(base, relative, "."));
+    const places = unique([posix.dirname(anyFile), "config", "."]).map((base) => posix.join(base, relative, "."));
     const folder = places.find((place) => roleFilesIn(project, place).length > 0);
     if (folder !== undefined) folders.add(folder);
     else {
@@ -77,7 +77,7 @@ export function draftAgentSmith(project: Project, draft: Draft): boolean {
     const problem = {
       code: "invalid-value",
       message: `\`discussion.${key}\` must be a whole number`,
-      help: "Fix it, then run adopt again.",
+      help: `Fix it, ${AGAIN}`,
     };
     project.report(error(within(at, "discussion", key), problem));
   }

@@ -1,10 +1,9 @@
 import { basename, join, resolve } from "node:path";
 import { configIn, realPathOf } from "../files/disk.ts";
-import { contains } from "../files/workspace-folder.ts";
 import { Repository } from "../repository/repository.ts";
 import { type Diagnostic, error, hasErrors, type Problem, startOf, warning } from "../support/diagnostic.ts";
 import { CONFIG_NAMES, isSkillfoldFile, overrideNamesOf, slugOf } from "../support/names.ts";
-import { relativeTo } from "../support/paths.ts";
+import { leadsOutside, relativeTo } from "../support/paths.ts";
 import { suggest } from "../support/spelling.ts";
 import { everyTarget } from "../targets/index.ts";
 import { draftAgentSmith } from "./agent-smith.ts";
@@ -49,8 +48,7 @@ export async function adopt(
   trial: Trial,
 ): Promise<AdoptResult> {
   const { project, file: configFile } = projectOf(resolve(folder));
-  const { root } = project;
-  const { diagnostics, left } = project;
+  const { root, diagnostics, left } = project;
   const refuse = (file?: string, problem?: Problem): AdoptResult => {
     if (file !== undefined && problem) project.report(error(startOf(file), problem));
     return { ok: false, root, diagnostics, written: [], adopted: [], left, targets: [] };
@@ -100,7 +98,7 @@ function projectOf(folder: string): { project: Project; file?: string } {
   if (name === undefined) return { project: own };
   const { outDir } = own.yaml(name) ?? {};
   const output = realPathOf(resolve(own.root, typeof outDir === "string" ? outDir.replaceAll("\\", "/") : "."));
-  const holds = (outer: string, inner: string) => contains(".", relativeTo(outer, inner));
+  const holds = (outer: string, inner: string) => !leadsOutside(relativeTo(outer, inner));
   const root = holds(output, own.root) && holds(Repository.around(own.root)?.top ?? output, output) ? output : own.root;
   return { project: new Project(root, output), file: relativeTo(root, join(own.root, name)) };
 }

@@ -1,9 +1,11 @@
 // Remembers which source stands for each original, so that a later run does not take it again once the source is edited.
+
+import { jsonFile, type NewFile } from "../init/new-files.ts";
 import { isMap } from "../support/collections.ts";
 import { COPIES } from "./copies.ts";
 import { entriesOf, isRefusal, type Project } from "./project.ts";
 
-export const LEDGER = `${COPIES}/adopted.json`;
+const LEDGER = `${COPIES}/adopted.json`;
 const FORMAT = 1;
 
 /** By the original's path. The digest is the original's when it was copied. */
@@ -23,7 +25,7 @@ export function readLedger(project: Project): Ledger | undefined {
   );
 }
 
-export function formatLedger(ledger: Ledger): string {
+export function ledgerFile(ledger: Ledger): NewFile {
   const originals = Object.fromEntries([...ledger].sort(([a], [b]) => (a < b ? -1 : 1)));
-  return `${JSON.stringify({ format: FORMAT, originals }, undefined, 2)}\n`;
+  return jsonFile(LEDGER, { format: FORMAT, originals });
 }

@@ -59,7 +59,7 @@ export interface Content {
   readonly comments: readonly string[];
 }
 
-export interface Original extends Content {
+interface Original extends Content {
   readonly file: string;
   /** What its place calls it. */
   readonly name: string;

@@ -5,17 +5,17 @@ import { isUtf8 } from "node:buffer";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { configIn } from "../files/disk.ts";
+import { jsonFile } from "../init/new-files.ts";
 import { entryOf } from "../output/formats/entry-ids.ts";
 import { SHARED_FORMATS } from "../output/formats/index.ts";
 import type { Json } from "../output/outputs.ts";
 import { type Claim, formatOfClaimed } from "../output/records/adoption-claims.ts";
-import { groupBy, isMap, unique } from "../support/collections.ts";
+import { groupBy, isMap, unique, uniqueByJson } from "../support/collections.ts";
 import { error, startOf } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
 import { COPIES } from "./copies.ts";
 import { bytesAsAdopted, isLayout, type Layout, layoutOf } from "./layouts.ts";
 import { isRefusal, Project } from "./project.ts";
-import { jsonFile } from "./settings/model.ts";
 
 const ORIGINALS = `${COPIES}/originals.json`;
 const FORMAT = 1;
@@ -71,8 +71,9 @@ export function keeping(project: Project, { config, originals, layouts }: Origin
         own.map(({ pointer, value }) => [pointer, value]),
       ) ?? [],
   );
-  const distinct = new Map([...layouts, ...fresh].map((layout) => [JSON.stringify(layout), layout]));
-  return added.length > 0 ? [fileOf({ config, originals: [...all.values()], layouts: [...distinct.values()] })] : [];
+  return added.length > 0
+    ? [fileOf({ config, originals: [...all.values()], layouts: uniqueByJson([...layouts, ...fresh]) })]
+    : [];
 }
 
 /** Puts back what is missing, if the config is gone. It replaces nothing, and goes on keeping what has no room. */

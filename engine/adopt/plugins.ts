@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { SOURCE_KINDS } from "../sources/catalog.ts";
 import { append, isMap } from "../support/collections.ts";
 import { slugOf } from "../support/names.ts";
-import { childOf } from "../support/paths.ts";
+import { childOf, leadsOutside } from "../support/paths.ts";
 import { readContent, wordsOf } from "./content.ts";
 import type { Place } from "./model.ts";
 import { isRefusal, type Loose, type Project } from "./project.ts";
@@ -18,7 +18,7 @@ export interface Plugin {
   readonly manifests: readonly Manifest[];
 }
 
-export interface Manifest {
+interface Manifest {
   readonly file: string;
   readonly value: Loose;
 }
@@ -35,7 +35,7 @@ function manifestAt(project: Project, file: string): Manifest[] {
 export function pathFrom(folder: string, written: unknown): string | undefined {
   const path =
     typeof written === "string" ? posix.join(folder, written.replace("${CLAUDE_PLUGIN_ROOT}", "."), ".") : "..";
-  return /^\.\.(?:\/|$)/.test(path) ? undefined : path;
+  return leadsOutside(path) ? undefined : path;
 }
 
 export function findPlugins(project: Project, scan: Scan): Plugin[] {

@@ -14,6 +14,7 @@ import { parseRecord } from "../output/records/record-format.ts";
 import { Repository } from "../repository/repository.ts";
 import { isMap, unique } from "../support/collections.ts";
 import { type Diagnostic, error, type Finding, startOf } from "../support/diagnostic.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { ancestorsOf, relativeTo } from "../support/paths.ts";
 import { everyTarget } from "../targets/index.ts";
 import { locatorFor } from "../yaml/locate.ts";
@@ -27,6 +28,13 @@ export const entriesOf = (value: unknown) => (isMap(value) ? Object.entries(valu
 export const isRefusal = (value: unknown): value is Refusal => isMap(value) && "reason" in value && "help" in value;
 
 export const AGAIN = "then run adopt again.";
+
+export const AS_BEFORE = "Its tool goes on reading it as before.";
+
+export const PERSONAL: Refusal = {
+  reason: "is one person's own",
+  help: "List it in skillkiln.local.yaml to build it.",
+};
 
 const unreadable = (cause: string): Refusal => ({ reason: `cannot be read: ${cause}`, help: `Fix that, ${AGAIN}` });
 
@@ -67,11 +75,7 @@ export class Project {
 
   /** True of a dangling link too, since that is in the way of a new file. */
   has(path: string): boolean {
-    try {
-      return lstatSync(join(this.root, path)) !== undefined;
-    } catch {
-      return false;
-    }
+    return orUndefined(() => lstatSync(join(this.root, path))) !== undefined;
   }
 
   /** Follows links. */
@@ -148,6 +152,11 @@ export class Project {
   toml(path: string): { readonly value: Loose; readonly text: string } | Refusal {
     const text = this.read(path);
     return isRefusal(text) ? text : tomlIn(text);
+  }
+
+  /** TOML or JSON, as its name says. */
+  settings(path: string): { readonly value: Loose } | Refusal {
+    return path.endsWith(".toml") ? this.toml(path) : this.json(path);
   }
 
   leave(kind: AdoptedKind, file: string, { reason, help }: Refusal): [] {

@@ -10,9 +10,9 @@ import { error, startOf } from "../support/diagnostic.ts";
 import { isWithin, relativeTo } from "../support/paths.ts";
 import { reasonOf } from "../support/system-error.ts";
 import { COPIES, digestOfOriginal } from "./copies.ts";
-import { formatLedger, LEDGER, type Ledger } from "./ledger.ts";
+import { type Ledger, ledgerFile } from "./ledger.ts";
 import { keeping, type Originals } from "./originals.ts";
-import { isRefusal, type Project } from "./project.ts";
+import { AGAIN, isRefusal, type Project } from "./project.ts";
 import type { Proposal, Situation } from "./proposal.ts";
 
 /** What earlier runs have noted. */
@@ -31,7 +31,7 @@ export function save(
   for (const [found, copy] of proposal.succeeded)
     ledger.set(found.path, { copy, digest: digestOfOriginal(project, found) });
   const wanted: NewFile[] = [
-    ...(proposal.succeeded.size > 0 ? [[LEDGER, formatLedger(ledger)] as const] : []),
+    ...(proposal.succeeded.size > 0 ? [ledgerFile(ledger)] : []),
     ...keeping(project, { ...originals, config: config.file }, proposal.claims),
     ...claimFiles(new OutputRoot(join(project.root, config.file), project.root), proposal.claims),
     [config.file, proposal.config],
@@ -55,7 +55,7 @@ export function save(
   } catch (thrown) {
     const file = relativeTo(project.root, (thrown as NodeJS.ErrnoException).path ?? project.root);
     const message = `Cannot write ${file}: ${reasonOf(thrown)}`;
-    const help = "Make room for it, then run adopt again.";
+    const help = `Make room for it, ${AGAIN}`;
     return void project.report(error(startOf("."), { code: "write-failed", message, help }));
   }
 }

@@ -5,7 +5,7 @@ import { isMap } from "../support/collections.ts";
 import { atKey, error, type Origin, warning, within } from "../support/diagnostic.ts";
 import { wordsOf } from "./content.ts";
 import type { Draft } from "./draft.ts";
-import { entriesOf, type Loose, type Project } from "./project.ts";
+import { AGAIN, entriesOf, type Loose, type Project } from "./project.ts";
 
 const TARGETS = new Map([
   ["claude", "claude-code"],
@@ -23,7 +23,7 @@ export function draftSkillfold(project: Project, draft: Draft, file: string, man
       error(at, {
         code: "invalid-value",
         message: `\`${at.path.join(".")}\` must ${demand}`,
-        help: "Fix it, then run adopt again.",
+        help: `Fix it, ${AGAIN}`,
       }),
     );
   const notCarried = (at: Origin, message: string, help: string) =>

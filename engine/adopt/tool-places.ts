@@ -6,7 +6,7 @@ import { agentOf, codexAgent, codexRoles } from "./formats/agents.ts";
 import * as commands from "./formats/commands.ts";
 import * as rules from "./formats/rules.ts";
 import type { AdoptedKind, Place } from "./model.ts";
-import type { Project } from "./project.ts";
+import { AS_BEFORE, PERSONAL, type Project } from "./project.ts";
 
 type Row = readonly [kind: Place["kind"], paths: string, format?: Pick<Place, "convert" | "extension" | "isFlat">];
 
@@ -82,11 +82,10 @@ export const TOOL_PLACES: readonly Place[] = Object.entries(ROWS).flatMap(([targ
   rows.flatMap(([kind, paths, format]) => paths.split(" ").map((path) => ({ kind, path, target, ...format }))),
 );
 
-const PERSONAL = "is one person's own";
 const NO_READER = "is in a format that adopt does not read";
 
 const NEVER_TAKEN: readonly (readonly [AdoptedKind, path: string, reason: string])[] = [
-  ["rule", "CLAUDE.local.md", PERSONAL],
+  ["rule", "CLAUDE.local.md", PERSONAL.reason],
   ["rule", "AGENTS.override.md", "takes the place of AGENTS.md for Codex alone"],
   ["rule", ".junie/AGENTS.md", "takes the place of all other rules for Junie alone"],
   ["rule", ".junie/guidelines.md", "takes the place of all other rules for Junie alone"],
@@ -99,14 +98,17 @@ const NEVER_TAKEN: readonly (readonly [AdoptedKind, path: string, reason: string
 ];
 
 export function toolPlaces(project: Project): Place[] {
-  const help = "Its tool goes on reading it as before.";
   // A build writes to some of these too, and then there is nothing of the user's to speak of.
   const isUsers = (path: string) =>
     project.holdsUsersFiles(path) && !(path === ".roomodes" && project.has(".roo/.skillkiln"));
-  for (const [kind, path, reason] of NEVER_TAKEN) if (isUsers(path)) project.leave(kind, path, { reason, help });
+  for (const [kind, path, reason] of NEVER_TAKEN)
+    if (isUsers(path)) project.leave(kind, path, { reason, help: AS_BEFORE });
   const roles = codexRoles(project).flatMap(({ name, file }): Place | [] => {
     if (file === undefined || !project.has(file) || file.startsWith("../"))
-      return project.leave("agent", ".codex/config.toml", { reason: `has no file here for the role "${name}"`, help });
+      return project.leave("agent", ".codex/config.toml", {
+        reason: `has no file here for the role "${name}"`,
+        help: AS_BEFORE,
+      });
     return isWithin(file, ".codex/agents") ? [] : { kind: "agent", path: file, target: "codex", convert: codexAgent };
   });
   return [...TOOL_PLACES, ...roles];

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { parseDocument } from "yaml";
 import type { AcceptedLosses } from "../config/model.ts";
 import type { Draft } from "../files/draft-reader.ts";
+import { uniqueByJson } from "../support/collections.ts";
 import type { Diagnostic } from "../support/diagnostic.ts";
 import { slugOf } from "../support/names.ts";
 import { isWithin, parentOf } from "../support/paths.ts";
@@ -39,7 +40,7 @@ export async function proposeWhatBuilds(situation: Situation, trial: Trial) {
     const { diagnostics, acceptLoss } = await trial(join(project.root, config.file), draft);
     const claimed = new Set(proposal.claims.map(({ path }) => path));
     // Several targets can have one fault.
-    const errors = [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()]
+    const errors = uniqueByJson(diagnostics)
       .map(asABuildSaysIt)
       .map((each) => ({ ...each, file: posix.join(parentOf(config.file), each.file) }))
       .filter(

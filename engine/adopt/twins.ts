@@ -10,7 +10,7 @@ import { type Found, RULESYNC } from "./model.ts";
 import { isRefusal, type Project } from "./project.ts";
 
 /** `same` loses nothing. `respelt` is an agent whose other settings the first one's copy can hold as overrides. */
-export type Likeness = "same" | "respelt";
+type Likeness = "same" | "respelt";
 
 export function likenessOf(project: Project, first: Found, other: Found): Likeness | undefined {
   if (first.body !== other.body) return undefined;

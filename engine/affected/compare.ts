@@ -6,6 +6,7 @@ import { isAboutOthers } from "../compile/source-nodes.ts";
 import { isFetched } from "../files/files.ts";
 import { FILE } from "../files/ids.ts";
 import { type CompiledOutput, outputKey } from "../output/compiled-output.ts";
+import { unique } from "../support/collections.ts";
 import { argumentOf, argumentsOf, type Id } from "../support/ids.ts";
 import { LOCKFILE_NAME } from "../support/names.ts";
 import { ancestorsOf, isWithin, parentOf } from "../support/paths.ts";
@@ -41,7 +42,7 @@ interface VersionOfOutput {
 }
 
 /** One version of a team, compiled in memory. */
-export interface Version {
+interface Version {
   readonly name: string;
   /** For each artifact: what the config says of it, the changed files among its skills, and those that are its own. */
   readonly artifacts: ReadonlyMap<
@@ -107,7 +108,7 @@ export function versionOfTeam(changed: readonly string[]): Query<Version> {
 export function compareVersions(before: Version | undefined, after: Version | undefined, inputs: readonly string[]) {
   const files: AffectedFile[] = [];
   const reasons = new Map<string, string[]>();
-  for (const key of [...new Set([before, after].flatMap((each) => [...(each?.outputs.keys() ?? [])]))].sort()) {
+  for (const key of distinct([before, after].flatMap((each) => [...(each?.outputs.keys() ?? [])]))) {
     const [old, now] = [before?.outputs.get(key), after?.outputs.get(key)];
     if (old?.content === now?.content) continue;
     const { path, artifact } = (now ?? old) as VersionOfOutput;
@@ -143,5 +144,5 @@ function changeOf(before: unknown, after: unknown): Change {
 }
 
 function distinct(paths: readonly string[]): string[] {
-  return [...new Set(paths)].sort();
+  return unique(paths).sort();
 }

@@ -3,9 +3,10 @@ import { type Answer, isOk } from "../compile/results.ts";
 import { statOf } from "../files/disk.ts";
 import { isFetched } from "../files/files.ts";
 import { GitChange } from "../repository/git-change.ts";
-import { type Diagnostic, type Problem, startOf } from "../support/diagnostic.ts";
+import { unique } from "../support/collections.ts";
+import { type Diagnostic, errorAbout, type Problem, startOf } from "../support/diagnostic.ts";
 import { CONFIG_NAMES } from "../support/names.ts";
-import { ancestorsOf, isWithin, relativeTo } from "../support/paths.ts";
+import { ancestorsOf, isWithin, leadsOutside, relativeTo } from "../support/paths.ts";
 import { asTheTeamSees, configAtBase } from "./at-commit.ts";
 import {
   type AffectedAgent,
@@ -54,9 +55,9 @@ export async function affected(base: string, access: TeamAccess, scope: Scope): 
   const { cwd, isNamed, strict } = scope;
   const root = isNamed ? scope.root : cwd;
   const own = join(scope.root, scope.configName);
-  const failure = ({ help = "", ...problem }: Problem): Answer<Affected> => ({
+  const failure = (problem: Problem): Answer<Affected> => ({
     ok: false,
-    diagnostics: [{ ...problem, help, severity: "error", file: ".", line: 1, column: 1 }],
+    diagnostics: [errorAbout(".", problem)],
     value: undefined,
   });
   const change = GitChange.since(base, statOf(root) ? root : cwd);
@@ -98,7 +99,7 @@ function configsUnder(root: string, change: GitChange): string[] {
   const files = change
     .filesNamed(CONFIG_NAMES)
     .map((path) => join(change.top, path))
-    .filter((file) => !relativeTo(root, file).startsWith("../"));
+    .filter((file) => !leadsOutside(relativeTo(root, file)));
   return [...new Map(files.sort((a, b) => rank(b) - rank(a)).map((file) => [dirname(file), file])).values()].sort();
 }
 
@@ -123,7 +124,7 @@ async function examine(access: TeamAccess, file: string, change: GitChange, stri
     const [alias = "", real = ""] = inputs.aliases.findLast(([each]) => isWithin(path, each)) ?? [];
     return real + path.slice(alias.length);
   };
-  const real = (paths: readonly string[]) => [...new Set(paths.map(realOf))].sort();
+  const real = (paths: readonly string[]) => unique(paths.map(realOf)).sort();
   const name = inputs.name ?? basename(inputs.root);
   const team = { name, config, sources: real(sources), agents: [], others: [], files: [], edited: [] };
   const now = isRemoved ? undefined : await access.ask(file, versionOfTeam(changed));

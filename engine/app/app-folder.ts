@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { RECORD } from "../files/ids.ts";
 import type { Stamps } from "../files/stamps.ts";
 import type { Id } from "../support/ids.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { childOf } from "../support/paths.ts";
 
 const EXTENSIONS = ["ts", "mts", "js", "mjs", "cjs"];
@@ -43,11 +44,7 @@ export class AppFolder {
     const path = childOf(this.#folder, name);
     this.#stampIds.add(RECORD.of(path));
     if (!this.#stamps.take(RECORD.of(path))?.isFile()) return undefined;
-    try {
-      return new TextDecoder().decode(readFileSync(resolve(this.#root, path)));
-    } catch {
-      return undefined;
-    }
+    return orUndefined(() => new TextDecoder().decode(readFileSync(resolve(this.#root, path))));
   }
 }
 
@@ -57,12 +54,8 @@ export function stringsOf(key: string, code: string): string[] {
   return Array.from(code.matchAll(setting), ([, , value = ""]) => value);
 }
 
+/** None if the manifest is broken, which the package manager reports. */
 function packagesIn(manifest: string): Set<string> {
-  try {
-    const { dependencies, devDependencies } = JSON.parse(manifest);
-    return new Set(Object.keys({ ...dependencies, ...devDependencies }));
-  } catch {
-    // The package manager reports that.
-    return new Set();
-  }
+  const { dependencies, devDependencies } = orUndefined(() => JSON.parse(manifest)) ?? {};
+  return new Set(Object.keys({ ...dependencies, ...devDependencies }));
 }

@@ -4,11 +4,11 @@ import { dirname, join } from "node:path";
 import { realPathOf, statOf, unlessMissing } from "../files/disk.ts";
 import { Repository } from "../repository/repository.ts";
 import { unique } from "../support/collections.ts";
-import { ancestorsOf, parentOf, relativeTo } from "../support/paths.ts";
+import { ancestorsOf, leadsOutside, parentOf, relativeTo } from "../support/paths.ts";
 import { everyTarget } from "../targets/index.ts";
 
 export const GIT_IGNORE = ".gitignore";
-export const FORMATTER_IGNORE = ".prettierignore";
+const FORMATTER_IGNORE = ".prettierignore";
 
 /** Text to append, and the file that it is for, relative to the team's folder. */
 export type Addition = readonly [path: string, text: string];
@@ -51,9 +51,9 @@ export function ignoreOutputs(root: string, targets: readonly string[]): Additio
     // A folder with such a common name may hold the project's own code.
     return movable && !targets.includes(name) && existsSync(join(root, folder)) ? [] : `${folder}/`;
   });
-  const named = [...new Set(folders), ".roomodes", "AGENTS.md", "GEMINI.md"];
+  const named = [...unique(folders), ".roomodes", "AGENTS.md", "GEMINI.md"];
   const outputs = [
-    ...new Set([...named, ...named.flatMap((path) => linkedFrom(root, path))]),
+    ...unique([...named, ...named.flatMap((path) => linkedFrom(root, path))]),
     "**/AGENTS.md",
     "**/GEMINI.md",
     "**/skillkiln-env.d.ts",
@@ -70,7 +70,7 @@ function linkedFrom(root: string, path: string): string[] {
   const inside = path.endsWith("/") ? (unlessMissing(() => readdirSync(join(root, path))) ?? []) : [];
   return [path, ...inside.map((name) => path + name)].flatMap((each) => {
     const real = relativeTo(realPathOf(root), realPathOf(join(root, each)));
-    return real === each.replace(/\/$/, "") || real === "." || real.startsWith("../") ? [] : real;
+    return real === each.replace(/\/$/, "") || real === "." || leadsOutside(real) ? [] : real;
   });
 }
 

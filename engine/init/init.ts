@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Result } from "../compile/results.ts";
 import schema from "../config/schema.json" with { type: "json" };
-import { type Diagnostic, startOf } from "../support/diagnostic.ts";
+import { type Diagnostic, errorAbout } from "../support/diagnostic.ts";
+import { relativeTo } from "../support/paths.ts";
 import { suggest } from "../support/spelling.ts";
 import { reasonOf } from "../support/system-error.ts";
 import { ignoreOutputs, ignoreOverrides } from "./ignore-files.ts";
-import { type NewFile, writeAllOrNone } from "./new-files.ts";
+import { jsonFile, type NewFile, writeAllOrNone } from "./new-files.ts";
 import { obstaclesIn } from "./obstacles.ts";
 
 declare const SKILLKILN_TEMPLATES: readonly (readonly [name: string, files: readonly NewFile[]])[];
@@ -32,21 +33,17 @@ export function init({ folder = ".", template = "dev-team" }: InitOptions): Init
   const templates = new Map(SKILLKILN_TEMPLATES);
   const sources = templates.get(template);
   if (!sources) {
-    const help = suggest(template, templates.keys()) ?? "";
-    return failed([errorAt("", "unknown-template", `Unknown template "${template}"`, help)]);
+    const help = suggest(template, templates.keys());
+    return failed([errorAbout("", { code: "unknown-template", message: `Unknown template "${template}"`, help })]);
   }
 
   const root = resolve(folder);
   const files = withSchema(sources, root);
   const paths = files.map(([path]) => path);
   try {
+    const help = "Nothing was written. Move it, or name a new folder: skillkiln init my-team";
     const obstacles = obstaclesIn(root, paths).map(({ path, message }) =>
-      errorAt(
-        path,
-        "in-the-way",
-        message,
-        "Nothing was written. Move it, or name a new folder: skillkiln init my-team",
-      ),
+      errorAbout(path, { code: "in-the-way", message, help }),
     );
     if (obstacles.length > 0) return failed(obstacles);
     const additions = [...ignoreOverrides(root), ...ignoreOutputs(root, [])];
@@ -54,22 +51,20 @@ export function init({ folder = ".", template = "dev-team" }: InitOptions): Init
     return { ok: true, diagnostics: [], template, written: [...paths, ...additions.map(([path]) => path)].sort() };
   } catch (thrown) {
     const message = `The team cannot be written: ${reasonOf(thrown)}`;
-    return failed([errorAt("", "write-failed", message, "Check the folder's path and permissions.")]);
+    return failed([
+      errorAbout("", { code: "write-failed", message, help: "Check the folder's path and permissions." }),
+    ]);
   }
-}
-
-function errorAt(file: string, code: string, message: string, help: string): Diagnostic {
-  return { code, severity: "error", message, help, ...startOf(file) };
 }
 
 /** Points editors at the installed schema, which follows upgrades. Without one, the team gets a copy. */
 function withSchema(sources: readonly NewFile[], root: string): NewFile[] {
   const installed = installedSchemaAbove(root);
-  const pointer = installed ? relative(root, installed).replaceAll(sep, "/") : SCHEMA_COPY;
+  const pointer = installed ? relativeTo(root, installed) : SCHEMA_COPY;
   const files = sources.map(
     ([path, text]): NewFile => [path, text.replace(/(?<=^# yaml-language-server: \$schema=).*/, pointer)],
   );
-  return installed ? files : [...files, [SCHEMA_COPY, `${JSON.stringify(schema, null, 2)}\n`]];
+  return installed ? files : [...files, jsonFile(SCHEMA_COPY, schema)];
 }
 
 function installedSchemaAbove(folder: string): string | undefined {

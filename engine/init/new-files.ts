@@ -5,6 +5,8 @@ import type { Addition } from "./ignore-files.ts";
 
 export type NewFile<Content = string> = readonly [path: string, content: Content, mode?: number];
 
+export const jsonFile = (path: string, value: object): NewFile => [path, `${JSON.stringify(value, undefined, 2)}\n`];
+
 /** Writes new files, appends to others and runs `finish`. If any of that fails, it is all undone. Nothing is replaced. */
 export function writeAllOrNone(
   root: string,

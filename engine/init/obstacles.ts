@@ -1,9 +1,10 @@
 import { lstatSync, readdirSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { configIn, statOf } from "../files/disk.ts";
+import { ancestorsOf, parentOf } from "../support/paths.ts";
 import { GIT_IGNORE } from "./ignore-files.ts";
 
-export interface Obstacle {
+interface Obstacle {
   readonly path: string;
   readonly message: string;
 }
@@ -17,8 +18,8 @@ export function obstaclesIn(root: string, paths: readonly string[]): Obstacle[] 
 
   const found = new Map<string, string>();
   for (const path of paths) {
-    const folder = posix.dirname(path);
-    const blocker = foldersDownTo(folder).find((each) => !isFolder(each));
+    const folder = parentOf(path);
+    const blocker = ancestorsOf(path).find((each) => !isFolder(each));
     if (blocker !== undefined) {
       if (entryAt(blocker)) found.set(blocker, "is not a folder");
     } else if (entryAt(path)) found.set(path, "already exists");
@@ -33,8 +34,4 @@ export function obstaclesIn(root: string, paths: readonly string[]): Obstacle[] 
   if (config !== undefined) found.set(config, "already describes a team here");
   if (entryAt(GIT_IGNORE)?.isFile() === false) found.set(GIT_IGNORE, "is not a plain file");
   return [...found.keys()].sort().map((path) => ({ path, message: `${path} ${found.get(path)}` }));
-}
-
-function foldersDownTo(folder: string): string[] {
-  return folder === "." ? [] : [...foldersDownTo(posix.dirname(folder)), folder];
 }

@@ -1,6 +1,6 @@
 // What a result says besides its diagnostics: the entry that accepts its losses, and what a tool will ask of the user.
 import { type AcceptLoss, acceptLossEntry, type Notice } from "../support/advice.ts";
-import { append } from "../support/collections.ts";
+import { append, unique } from "../support/collections.ts";
 import type { Diagnostic } from "../support/diagnostic.ts";
 
 export interface Advice {
@@ -22,7 +22,7 @@ export function acceptLossFor(
   if (losses.length === 0) return {};
   const names = new Map(Object.entries(accepted()).map(([target, list]) => [target, [...list]]));
   for (const { target, name } of losses) append(names, target, name);
-  const entries = [...names.keys()].sort().map((target) => [target, [...new Set(names.get(target))].sort()]);
+  const entries = [...names.keys()].sort().map((target) => [target, unique(names.get(target) ?? []).sort()]);
   return { acceptLoss: Object.fromEntries(entries) };
 }
 

@@ -3,10 +3,12 @@ import { posix, resolve } from "node:path";
 import { styleText } from "node:util";
 import excerptOf from "code-excerpt";
 import { statOf } from "../files/disk.ts";
-import { groupBy } from "../support/collections.ts";
+import { groupBy, unique } from "../support/collections.ts";
 import { withoutCredentials } from "../support/credentials.ts";
-import type { Diagnostic, Severity } from "../support/diagnostic.ts";
+import type { Diagnostic } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
+import { orUndefined } from "../support/or-undefined.ts";
+import { counted } from "../support/text.ts";
 import { type Advice, adviceOf } from "./advice.ts";
 
 export interface ReportOptions {
@@ -58,8 +60,8 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], { root, pr
     ];
     blocks.push(`${lines.filter(Boolean).join("\n")}\n\n`);
   }
-  for (const [severity, more] of Object.entries(hidden) as [Severity, number][]) {
-    if (more > 0) blocks.push(`… and ${more} more ${severity}${more === 1 ? "" : "s"}. --json lists them all.\n\n`);
+  for (const [severity, more] of Object.entries(hidden)) {
+    if (more > 0) blocks.push(`… and ${counted(more, `more ${severity}`)}. --json lists them all.\n\n`);
   }
   return blocks.join("");
 }
@@ -85,7 +87,7 @@ function reasonsOf(group: Group): [Group, ...Group[]] {
 }
 
 function messageOf(alike: Group): string {
-  const names = [...new Set(alike.map(({ loss }) => `"${loss?.of}"`))];
+  const names = unique(alike.map(({ loss }) => `"${loss?.of}"`));
   const last = names.length > MOST_NAMED ? `${names.splice(MOST_NAMED - 1).length} more` : names.pop();
   const { message } = alike[0];
   return printable(names[0] ? message.replace(names[0], () => `${names.join(", ")} and ${last}`) : message);
@@ -122,9 +124,6 @@ export function frameOf({ code, file, line, column }: Diagnostic, root: string, 
 
 function textOf(path: string): string {
   const stats = statOf(path);
-  try {
-    return stats?.isFile() && stats.size <= limits.configBytes ? readFileSync(path, "utf8") : "";
-  } catch {
-    return "";
-  }
+  if (!stats?.isFile() || stats.size > limits.configBytes) return "";
+  return orUndefined(() => readFileSync(path, "utf8")) ?? "";
 }

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { unlessMissing } from "../files/disk.ts";
+import { unique } from "../support/collections.ts";
 import type { Repository } from "./repository.ts";
 
 const MOST_COMMITS = 200;
@@ -41,7 +42,7 @@ export function recentVersionsOf(repository: Repository, paths: readonly string[
 export function lastCommitsOf(repository: Repository, paths: readonly string[]): string[] {
   const changes = changesTo(repository, paths, ["--first-parent"], ["HEAD"]);
   const last = new Map(changes.toReversed().map(({ path, commit }) => [path, commit]));
-  return [...new Set(changes.filter(({ path, commit }) => last.get(path) === commit).map(({ commit }) => commit))];
+  return unique(changes.filter(({ path, commit }) => last.get(path) === commit).map(({ commit }) => commit));
 }
 
 function changesTo(repository: Repository, paths: readonly string[], flags: string[], commits: string[]): Change[] {

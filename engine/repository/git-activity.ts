@@ -17,7 +17,7 @@ const MARKERS = {
   sequencer: "a cherry-pick or revert",
 };
 
-export interface GitActivity {
+interface GitActivity {
   /** What git is in the middle of, such as "a rebase". */
   readonly operation?: string;
   /** The path of the index, which every command that changes the working tree replaces. */

@@ -3,14 +3,15 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { statOf } from "../files/disk.ts";
+import { unique } from "../support/collections.ts";
 import type { Problem } from "../support/diagnostic.ts";
 import { relativeTo } from "../support/paths.ts";
 import { gitEnvironment } from "./environment.ts";
+import { EXECUTABLE, LINK, SUBMODULE } from "./file-modes.ts";
 
 /** Null if there was no such file. The bytes are read only if a team asks for them. */
 export type Earlier = { readonly bytes: Buffer; readonly executable: boolean } | null;
 
-const [LINK, EXECUTABLE, SUBMODULE] = ["120000", "100755", "160000"];
 const MOST_LINKS = 8;
 const LIKELY_SOURCE = /\.(md|ya?ml)$/i;
 
@@ -74,7 +75,7 @@ export class GitChange {
     const patterns = names.map((name) => `:(glob,icase)**/${name}`);
     const present = this.#list("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...patterns);
     const changed = [...this.earlier.keys()].filter((path) => names.includes(posix.basename(path).toLowerCase()));
-    return [...new Set([...present, ...changed])].sort();
+    return unique([...present, ...changed]).sort();
   }
 
   /**

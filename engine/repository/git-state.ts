@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { ancestorsOf } from "../support/paths.ts";
 import { gitOutput } from "./run-git.ts";
 
-export interface GitSettings {
+interface GitSettings {
   /** The files that hold settings, or would if they existed. */
   readonly files: readonly string[];
   readonly excludesFile: string;

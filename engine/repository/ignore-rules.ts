@@ -22,7 +22,7 @@ export interface IgnoreSources {
 }
 
 /** A folder as git sees it. */
-export interface GitFolder {
+interface GitFolder {
   /** With links resolved. */
   readonly path: string;
   readonly repository: RepositoryRules | undefined;

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { realPathOf, statOf } from "../files/disk.ts";
-import { relativeTo } from "../support/paths.ts";
+import { leadsOutside, relativeTo } from "../support/paths.ts";
 import { gitOutput } from "./run-git.ts";
 
 export class Repository {
@@ -30,7 +30,7 @@ export class Repository {
   /** An absolute path as git names it. Undefined if it lies outside the repository. */
   pathOf(file: string): string | undefined {
     const path = relativeTo(this.top, realPathOf(file));
-    return /^\.\.(\/|$)|^[a-z]:/i.test(path) ? undefined : path;
+    return leadsOutside(path) ? undefined : path;
   }
 
   /** What git prints, which is nothing if it fails or is not installed. */

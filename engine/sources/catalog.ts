@@ -38,7 +38,7 @@ export type Catalog =
     }
   | { readonly problem: Problem };
 
-export interface CatalogContext {
+interface CatalogContext {
   readonly files: Files;
   readonly report: Report;
   readonly ignoreRules: () => IgnoreRules;

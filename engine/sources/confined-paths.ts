@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Problem } from "../support/diagnostic.ts";
+import { isWithin } from "../support/paths.ts";
 
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 
@@ -17,7 +18,7 @@ export function joinPath(folder: string, path: string): string {
 export function inside(root: string, from: string, path: string): string | undefined {
   const slashed = path.replaceAll("\\", "/");
   const relative = joinPath(`.${from.slice(root.length)}`, slashed);
-  if (isAbsolute(slashed) || relative === ".." || relative.startsWith("../")) return undefined;
+  if (isAbsolute(slashed) || isWithin(relative, "..")) return undefined;
   return joinPath(root, relative);
 }
 

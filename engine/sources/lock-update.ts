@@ -1,8 +1,10 @@
 // Works out the next lockfile. Several configs can share one, and each changes only its own pins.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unique } from "../support/collections.ts";
 import { error, type Finding } from "../support/diagnostic.ts";
 import { LOCKFILE_NAME, overrideNamesOf } from "../support/names.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { parseYaml } from "../yaml/parse-yaml.ts";
 import { entriesOf } from "../yaml/values.ts";
 import { parseGitSource } from "./git/address.ts";
@@ -49,7 +51,7 @@ export function nextLockfile(before: Lock, uses: ReadonlyMap<string, Use>, optio
   const lock = new Map<string, LockEntry>();
   const moved: MovedPin[] = [];
   const drift: Finding[] = [];
-  for (const request of [...new Set([...before.keys(), ...uses.keys()])].sort()) {
+  for (const request of unique([...before.keys(), ...uses.keys()]).sort()) {
     const [old, use] = [before.get(request), uses.get(request)];
     const pin = use?.pin ?? old;
     if (!pin) continue;
@@ -81,8 +83,9 @@ export function nextLockfile(before: Lock, uses: ReadonlyMap<string, Use>, optio
 function usersAfter({ rootDir, configName, update }: LockOptions) {
   const names = overrideNamesOf(configName);
   const overrideName = names.find((name) => existsSync(join(rootDir, name))) ?? (names[0] as string);
-  const override = textOf(join(rootDir, overrideName));
-  const config = override === undefined ? undefined : textOf(join(rootDir, configName));
+  const textOf = (name: string) => orUndefined(() => readFileSync(join(rootDir, name), "utf8"));
+  const override = textOf(overrideName);
+  const config = override === undefined ? undefined : textOf(configName);
   // A config that is gone may only have been renamed, so its pins stay until an update of everything.
   const remains = (name: string) => update !== true || existsSync(join(rootDir, name));
 
@@ -108,12 +111,4 @@ function namesSource(text: string, source: string): boolean {
     return address !== undefined && "source" in address && address.source === source;
   };
   return text.includes(source) && holds(parseYaml(text, "").value);
-}
-
-function textOf(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 import type { Digest } from "../../cache/digest.ts";
+import { isMap } from "../support/collections.ts";
 import { atKey, error, type Finding, type Origin } from "../support/diagnostic.ts";
 import { LOCKFILE_NAME } from "../support/names.ts";
 import { parseYaml } from "../yaml/parse-yaml.ts";
@@ -45,8 +46,7 @@ export function parseLock(text: string): { readonly lock: Lock } | { readonly da
     return damage(originOf("version"), what, "Upgrade Skillkiln.");
   }
   if (version !== VERSION) return damage(originOf("version"), 'has no valid "version"');
-  if (typeof sources !== "object" || !sources || Array.isArray(sources))
-    return damage(originOf("sources"), 'has no valid "sources"');
+  if (!isMap(sources)) return damage(originOf("sources"), 'has no valid "sources"');
 
   const lock = new Map<string, LockEntry>();
   for (const [request, entry] of entriesOf(sources)) {

@@ -2,6 +2,7 @@
 // and a package whose `exports` hide its package.json is found all the same.
 import { posix } from "node:path";
 import type { Files, Resolved } from "../files/files.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { suggest } from "../support/spelling.ts";
 import { entriesOf } from "../yaml/values.ts";
 import { inside, leavesSource } from "./confined-paths.ts";
@@ -45,7 +46,8 @@ function findPackage(files: Files, name: string, from: string): string | undefin
 
 /** The keys of a folder's package.json. */
 export function manifestIn(files: Files, folder: string): Map<string, unknown> {
-  return entriesOf(parseJson(files.text(posix.join(folder, "package.json"))));
+  const text = files.text(posix.join(folder, "package.json")) ?? "";
+  return entriesOf(orUndefined(() => JSON.parse(text)));
 }
 
 function resolveSubpath(files: Files, folder: string, name: string, subpath: string): Resolved {
@@ -78,12 +80,4 @@ function targetOf(target: unknown): string | undefined {
   if (typeof target === "string" || target === undefined) return target;
   const conditions = entriesOf(target);
   return targetOf(conditions.get("default") ?? conditions.get("import") ?? conditions.get("require"));
-}
-
-function parseJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
 }

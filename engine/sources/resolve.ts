@@ -8,7 +8,7 @@ import { isGitSource, parseGitSource } from "./git/address.ts";
 import { requestFor, treeRootOf } from "./git/request.ts";
 import { packageFolderOf, resolvePackage } from "./npm.ts";
 
-export type Want = "skill" | "config" | "roles";
+type Want = "skill" | "config" | "roles";
 
 // One letter before the colon is a Windows drive.
 const SCHEME = /^[a-z][a-z\d+.-]+:/i;

@@ -2,12 +2,7 @@
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item, index: number) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   let index = 0;
-  for (const item of items) {
-    const key = keyOf(item, index++);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
+  for (const item of items) append(groups, keyOf(item, index++), item);
   return groups;
 }
 
@@ -28,6 +23,11 @@ export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
 
 export function unique<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
+}
+
+/** Drops each value whose JSON is that of an earlier one. */
+export function uniqueByJson<T>(values: readonly T[]): T[] {
+  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }
 
 /** The index of the last of the ascending `offsets` that is at most `offset`, or -1. */

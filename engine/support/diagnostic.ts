@@ -72,6 +72,11 @@ export function startOf(file: string): Position {
   return { file, line: 1, column: 1 };
 }
 
+/** For a fault that no check of the graph reports, and that has no place within its file. */
+export function errorAbout(file: string, { code, message, help = "" }: Problem): Diagnostic {
+  return { code, severity: "error", message, help, ...startOf(file) };
+}
+
 export function error(at: Finding["at"], problem: Problem): Finding {
   return { severity: "error", ...problem, at };
 }

@@ -1,5 +1,6 @@
 // Paths inside the engine have forward slashes on every system.
 import { relative, sep } from "node:path";
+import { orUndefined } from "./or-undefined.ts";
 
 /** The folders that a path lies in, as far as it names them. */
 export function ancestorsOf(path: string): string[] {
@@ -27,11 +28,12 @@ export function isWithin(path: string, place: string): boolean {
   return path === place || path.startsWith(`${place}/`);
 }
 
+/** Whether a path from `relativeTo` leaves its root. On Windows, one on another drive is absolute. */
+export function leadsOutside(path: string): boolean {
+  return /^(?:\.\.(?:\/|$)|[a-z]:)/i.test(path);
+}
+
 /** A part of a URL as the name that it stands for. A `%` that starts no escape is part of the name. */
 export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return orUndefined(() => decodeURIComponent(text)) ?? text;
 }

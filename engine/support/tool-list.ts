@@ -1,7 +1,7 @@
 // The one reader of lists of tools, be they in a config, a skill, an agent or a command.
 import { error, type Finding } from "./diagnostic.ts";
 
-export interface ToolList {
+interface ToolList {
   /** Each a name, or a name with a scope such as `Bash(git diff:*)`. */
   readonly tools: string[];
   /** What is no tool in any spelling. In a restriction, each of these must be reported with `unreadableTool`. */

@@ -6,6 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { statOf } from "../files/disk.ts";
 import { FILE, FOLDER, SHARED_FOLDER } from "../files/ids.ts";
 import { argumentOf, type Id } from "../support/ids.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 
 const isListing = (id: Id) => FOLDER.has(id) || SHARED_FOLDER.has(id);
 
@@ -52,7 +53,7 @@ export class FolderWatches {
       concern(path, id);
       if (isListing(id)) watchAt(path);
       // An edit through another name shows only in the folder that really holds the file.
-      const real = FILE.has(id) ? realFileOf(path) : undefined;
+      const real = FILE.has(id) ? orUndefined(() => realpathSync.native(path)) : undefined;
       if (real !== undefined && real !== path) concern(real, id);
     }
     this.#concerns = concerns;
@@ -100,13 +101,5 @@ export class FolderWatches {
       this.#watched.delete(folder);
     }
     this.#onChange([], path);
-  }
-}
-
-function realFileOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
   }
 }

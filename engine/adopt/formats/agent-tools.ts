@@ -1,7 +1,7 @@
 // Which portable settings the keys of each tool's agents suggest. A guess may be rough or
 // invalid: it is checked, and whatever it does not reproduce is kept in `overrides`.
 
-import { isMap } from "../../support/collections.ts";
+import { isMap, unique } from "../../support/collections.ts";
 import { codex } from "../../targets/built-in/codex.ts";
 import { copilot, copilotTools } from "../../targets/built-in/copilot.ts";
 import { cursor } from "../../targets/built-in/cursor.ts";
@@ -42,7 +42,7 @@ function copilotSettings({ tools, model }: Loose): Loose {
 function portableTools(names: readonly string[] | undefined, { tools }: Vocabulary): string[] | undefined {
   if (names === undefined || names.includes("*")) return undefined;
   const natives = new Map(Object.entries(tools));
-  return [...new Set(names.flatMap((name) => natives.get(name.toLowerCase()) ?? []))];
+  return unique(names.flatMap((name) => natives.get(name.toLowerCase()) ?? []));
 }
 
 function withLists(fields: Loose, ...keys: string[]): Loose {

@@ -4,7 +4,7 @@ import { globsOf } from "../../markdown/rule-syntax.ts";
 import { isMap, unique } from "../../support/collections.ts";
 import { keysOf, wordsOf } from "../content.ts";
 import { type Conversion, type Converter, type Place, type Refusal, RULESYNC } from "../model.ts";
-import { entriesOf, isRefusal, type Loose, type Project } from "../project.ts";
+import { entriesOf, isRefusal, type Loose, PERSONAL, type Project } from "../project.ts";
 import { NO_DESCRIPTION, withEntry } from "./agents.ts";
 
 /** Each of our targets, by rulesync's names for it. */
@@ -67,8 +67,7 @@ const agent = fromRulesync((plain, sections) => {
 });
 
 const rule = fromRulesync(({ root, localRoot, description, globs, paths = globs, ...rest }, sections) => {
-  if (localRoot === true)
-    return { reason: "is one person's own", help: "List it in skillkiln.local.yaml to build it." };
+  if (localRoot === true) return PERSONAL;
   const folder = wordsOf(
     entriesOf(Object.fromEntries(sections).agentsmd).find(([key]) => key === "subprojectPath")?.[1],
   );

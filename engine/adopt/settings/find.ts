@@ -1,6 +1,7 @@
 // Finds a project's MCP servers, hooks and permissions.
 
 import { SETTINGS_KEYS, type SettingsKey } from "../../config/settings-model.ts";
+import { jsonFile } from "../../init/new-files.ts";
 import { canonicalText } from "../../support/canonical.ts";
 import { isMap, unique } from "../../support/collections.ts";
 import { childOf } from "../../support/paths.ts";
@@ -8,15 +9,15 @@ import { IGNORED } from "../choose.ts";
 import { COPIES } from "../copies.ts";
 import { RULESYNC } from "../model.ts";
 import { type Plugin, pathFrom } from "../plugins.ts";
-import { entriesOf, isRefusal, type Loose, type Project } from "../project.ts";
+import { entriesOf, isRefusal, type Loose, PERSONAL, type Project } from "../project.ts";
 import { withLimitedLeft } from "./limited-servers.ts";
-import { isAmong, jsonFile, type Settings, settingsIn, usersPartOf } from "./model.ts";
+import { isAmong, type Settings, settingsIn, usersPartOf } from "./model.ts";
 import { repeatedIn } from "./repeated-hooks.ts";
 import { rulesyncHooks, rulesyncPermissions } from "./rulesync.ts";
 import { convertedServers, SERVER_COPIES } from "./servers.ts";
 
 const CLAUDE_SETTINGS = ".claude/settings.json";
-const PERSONAL = ".claude/settings.local.json";
+const LOCAL_SETTINGS = ".claude/settings.local.json";
 const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 
 /** Other tools' files, each with the key that holds its entries. A folder has none, nor has a file that holds nothing else. */
@@ -41,7 +42,7 @@ const OF_OTHER_TOOLS = {
     ".devin/config.json permissions",
     ".codex/rules",
     ".cursorignore",
-    ".rulesync/.aiignore",
+    `${RULESYNC}/.aiignore`,
   ],
 };
 
@@ -83,11 +84,8 @@ export function findSettings(
         target: file.startsWith(COPIES) ? undefined : file.startsWith(".github/") ? "copilot" : "claude-code",
       };
     });
-    if (!own.includes(PERSONAL) && entriesIn(project, kind, PERSONAL) !== undefined)
-      project.leave(kind, PERSONAL, {
-        reason: "is one person's own",
-        help: "List it in skillkiln.local.yaml to build it.",
-      });
+    if (!own.includes(LOCAL_SETTINGS) && entriesIn(project, kind, LOCAL_SETTINGS) !== undefined)
+      project.leave(kind, LOCAL_SETTINGS, PERSONAL);
     if (kind === "mcpServers")
       return withLimitedLeft(project, [...native, ...convertedServers(project, native, own)], own);
     const others = leaveOtherTools(project, kind);

@@ -1,6 +1,6 @@
 // A tool's settings can switch a server off, or some of its tools, away from the server's own entry.
 
-import { entriesOf, type Project } from "../project.ts";
+import { AS_BEFORE, entriesOf, type Project } from "../project.ts";
 import { type Settings, settingsIn } from "./model.ts";
 
 type Limit = (settings: Record<string, unknown>, server: string) => boolean;
@@ -31,7 +31,7 @@ export function withLimitedLeft(project: Project, found: Settings[], listed: rea
       const server = settings.names.find((name) => limits(settingsIn(project, "mcpServers", file), name));
       if (server === undefined) continue;
       const reason = `has the server "${server}", which ${file} limits in a way that other tools would not get`;
-      return Object.assign(settings, { refusal: { reason, help: "Its tool goes on reading it as before." } });
+      return Object.assign(settings, { refusal: { reason, help: AS_BEFORE } });
     }
     return settings;
   });

@@ -38,7 +38,7 @@ export function isAmong(listed: readonly string[], file: string): boolean {
 /** A file of settings. It is empty if it is missing, if a build wrote it, or if it cannot be read, which is reported. */
 export function settingsIn(project: Project, kind: SettingsKey, file: string): Loose {
   if (!project.has(file) || project.isOutput(file)) return {};
-  const read = file.endsWith(".toml") ? project.toml(file) : project.json(file);
+  const read = project.settings(file);
   if (isRefusal(read)) project.leave(kind, file, read);
   return isRefusal(read) ? {} : read.value;
 }
@@ -58,5 +58,3 @@ export function usersPartOf(project: Project, file: string, pointer: readonly st
   });
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
-
-export const jsonFile = (path: string, value: Loose): NewFile => [path, `${JSON.stringify(value, undefined, 2)}\n`];

@@ -30,7 +30,7 @@ function commandsIn(value: unknown): string[] {
 function textsIn(project: Project, file: string): string[] {
   const text = project.read(file);
   if (isRefusal(text) || project.isOutput(file)) return [];
-  const read = file.endsWith(".toml") ? project.toml(file) : project.json(file);
+  const read = project.settings(file);
   if (isRefusal(read)) return [plain(text)];
   const own = Object(usersPartOf(project, file, [], read.value)) as Record<string, unknown>;
   return commandsIn(own.hooks ?? own);

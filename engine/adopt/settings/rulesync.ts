@@ -5,7 +5,7 @@ import { entriesOf, type Loose } from "../project.ts";
 import { essenceOf, handlersIn } from "./repeated-hooks.ts";
 
 /** `unkept` names what has no counterpart. */
-export interface Translation {
+interface Translation {
   readonly value: Loose;
   readonly unkept: readonly string[];
 }

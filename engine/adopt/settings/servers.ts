@@ -1,5 +1,6 @@
 // Other tools' MCP servers in Claude Code's format.
 
+import { jsonFile } from "../../init/new-files.ts";
 import { canonicalText } from "../../support/canonical.ts";
 import { isMap } from "../../support/collections.ts";
 import { slugOf } from "../../support/names.ts";
@@ -7,7 +8,7 @@ import { IGNORED } from "../choose.ts";
 import { keysOf } from "../content.ts";
 import { COPIES } from "../copies.ts";
 import { RULESYNC } from "../model.ts";
-import { entriesOf, type Loose, type Project } from "../project.ts";
+import { AS_BEFORE, entriesOf, type Loose, type Project } from "../project.ts";
 import {
   inOneSpelling,
   placeholderIn,
@@ -16,7 +17,7 @@ import {
   withBraces,
   withRelativePaths,
 } from "../references.ts";
-import { jsonFile, type Settings, settingsIn, usersPartOf } from "./model.ts";
+import { type Settings, settingsIn, usersPartOf } from "./model.ts";
 
 export const SERVER_COPIES = `${COPIES}/mcp`;
 
@@ -120,7 +121,7 @@ export function convertedServers(project: Project, native: readonly Settings[], 
         if (placeholder !== undefined) others.push(placeholder);
         if (others.length > 0) {
           const reason = `has the server "${name}" with ${others.join(", ")}, which a build could not write back`;
-          return { ...found, refusal: { reason, help: "Its tool goes on reading it as before." } };
+          return { ...found, refusal: { reason, help: AS_BEFORE } };
         }
         const [server, renamed] = [asBuilt(written), `${name}-${target ?? "rulesync"}`];
         const isTwin = (other: Loose | undefined) => other && canonicalText(asBuilt(other)) === canonicalText(server);

@@ -1,6 +1,8 @@
 // Takes what a request needs from a fetched commit. Links are followed here, within the repository's own listing.
 import { posix } from "node:path";
+import { EXECUTABLE, LINK, SUBMODULE } from "../../repository/file-modes.ts";
 import type { Problem } from "../../support/diagnostic.ts";
+import { inMebibytes } from "../../support/limits.ts";
 import { CONFIG_NAMES } from "../../support/names.ts";
 import { inside } from "../confined-paths.ts";
 import type { GitObject, Repository } from "./repository.ts";
@@ -26,8 +28,6 @@ const MAX_ENTRIES = 10_000;
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_LINK_BYTES = 1024;
 const MAX_LINK_HOPS = 40;
-const LINK = "120000";
-const SUBMODULE = "160000";
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 const NOTHING = Buffer.alloc(0);
 
@@ -110,7 +110,7 @@ export class Commit {
     if (!object || selection.objects.has(path)) return;
     selection.objects.set(path, object);
     selection.bytes += object.size;
-    if (selection.bytes > MAX_BYTES) throw tooLarge(`${MAX_BYTES / 2 ** 20} MiB`);
+    if (selection.bytes > MAX_BYTES) throw tooLarge(inMebibytes(MAX_BYTES));
   }
 
   #objectAt(path: string): GitObject | undefined {
@@ -155,7 +155,7 @@ export function treeOf(objects: ReadonlyMap<string, GitObject>, contents: Readon
     const bytes = contents.get(object.id);
     const isPointer = object.size < 1024 && bytes?.toString("latin1").startsWith(LFS_POINTER);
     if (!bytes || isPointer) return { kind: "other", bytes: NOTHING };
-    return { kind: object.mode === "100755" ? "executable" : "file", bytes };
+    return { kind: object.mode === EXECUTABLE ? "executable" : "file", bytes };
   };
   return new Map(Array.from(objects, ([path, object]) => [path, entryOf(object)]));
 }

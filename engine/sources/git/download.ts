@@ -13,13 +13,13 @@ import type { GitRequest, Place } from "./request.ts";
 import { GitFailure } from "./run.ts";
 import type { Tree } from "./tree.ts";
 
-export interface Wanted {
+interface Wanted {
   readonly source: GitRequest;
   /** Without a pin, the source's ref is looked up. */
   readonly pin?: Place | undefined;
 }
 
-export type Download = (Place & { readonly tree: Tree }) | { readonly problem: Problem };
+type Download = (Place & { readonly tree: Tree }) | { readonly problem: Problem };
 
 interface Located extends Place {
   readonly objects: ReadonlyMap<string, GitObject>;

@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { onExit } from "signal-exit";
 import { type GitSetting, gitEnvironment } from "../../repository/environment.ts";
+import { inMebibytes } from "../../support/limits.ts";
 
 export interface GitOptions {
   readonly cwd?: string;
@@ -66,7 +67,7 @@ export function runGit(args: readonly string[], options: GitOptions = {}): Promi
       silence.refresh();
       output.push(chunk);
       size += chunk.length;
-      if (size > maxBytes) stop(`its listing is larger than ${maxBytes / 2 ** 20} MiB`);
+      if (size > maxBytes) stop(`its listing is larger than ${inMebibytes(maxBytes)}`);
     });
     git.stderr.setEncoding("utf8").on("data", (chunk: string) => {
       silence.refresh();

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { structuredPatch } from "diff";
+import { unique } from "../../support/collections.ts";
 import type { Tree, TreeEntry } from "./tree.ts";
 
 export interface FileChange {
@@ -13,7 +14,8 @@ export interface FileChange {
 const MOST_EDITS = 2000;
 
 export function changesBetween(before: Tree, after: Tree): FileChange[] {
-  return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((path): FileChange[] => {
+  const paths = unique([...before.keys(), ...after.keys()]).sort();
+  return paths.flatMap((path): FileChange[] => {
     const [old, now] = [before.get(path), after.get(path)];
     if (old && now && old.kind === now.kind && old.bytes.equals(now.bytes)) return [];
     const diff = diffOf(old, now);

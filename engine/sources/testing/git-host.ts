@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 /** A file's text, a link, an executable, or null to delete the path. */
-export type Content = string | Buffer | { link: string } | { script: string } | null;
+type Content = string | Buffer | { link: string } | { script: string } | null;
 
 export function writeFiles(folder: string, files: Record<string, Content>): void {
   for (const [name, content] of Object.entries(files)) {
