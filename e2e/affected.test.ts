@@ -258,3 +258,15 @@ test.each([".", "../linked"])("a hook in the working tree %s sees what a shell t
   repository.git("-C", tree, "commit", "--quiet", "--all", "--message=Change");
   expect(JSON.parse(repository.read("../seen")).teams).toEqual(teams);
 });
+
+test("the program that a repository names to watch its files is not run", () => {
+  const repository = new Repository();
+  repository.write({ "../monitor.sh": '#!/bin/sh\ntouch "$0.ran"\nexit 1\n' });
+  chmodSync(repository.path("../monitor.sh"), 0o755);
+  repository.git("config", "core.fsmonitor", repository.path("../monitor.sh"));
+  repository.append("skills/coding/SKILL.md", "More.\n");
+  expect(repository.agents()).toContain("changed engineer: skills/coding/SKILL.md");
+  expect(repository.exists("../monitor.sh.ran")).toBe(false);
+  repository.git("status");
+  expect(repository.exists("../monitor.sh.ran")).toBe(true);
+});

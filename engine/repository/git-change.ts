@@ -1,13 +1,13 @@
 // How the user's own repository differs from an earlier commit.
-import { execFileSync } from "node:child_process";
 import { readdirSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { statOf } from "../files/disk.ts";
 import { unique } from "../support/collections.ts";
 import type { Problem } from "../support/diagnostic.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { relativeTo } from "../support/paths.ts";
-import { gitEnvironment } from "./environment.ts";
 import { EXECUTABLE, LINK, SUBMODULE } from "./file-modes.ts";
+import { entriesIn, readObjects, runGit } from "./run-git.ts";
 
 /** Null if there was no such file. The bytes are read only if a team asks for them. */
 export type Earlier = { readonly bytes: Buffer; readonly executable: boolean } | null;
@@ -125,35 +125,20 @@ export class GitChange {
   /** A process for each file is slow, so the likely sources all come with the first. */
   #read(blob: string): Buffer {
     if (!this.#blobs.has(blob)) {
-      const wanted = [...this.#unread.add(blob)];
+      const contents = readObjects(this.#unread.add(blob), (args, input) => runGit(this.top, args, input));
+      for (const [id, content] of contents) this.#blobs.set(id, content);
       this.#unread.clear();
-      const output = git(this.top, ["cat-file", "--batch=%(objectsize)"], wanted.join("\n"));
-      let at = 0;
-      for (const id of wanted) {
-        const start = output.indexOf("\n", at) + 1;
-        const size = Number(output.toString("latin1", at, start));
-        if (Number.isNaN(size)) throw new Error(`git does not have the object ${id}`);
-        this.#blobs.set(id, output.subarray(start, start + size));
-        at = start + size + 1;
-      }
     }
-    return this.#blobs.get(blob) as Buffer;
+    const content = this.#blobs.get(blob);
+    if (!content) throw new Error(`git does not have the object ${blob}`);
+    return content;
   }
 
   #list(...args: string[]): string[] {
-    return git(this.top, args).toString().split("\0").slice(0, -1);
+    return entriesIn(runGit(this.top, args));
   }
-}
-
-/** In a hook, the variables that git sets would make it take `cwd` for the top of the working tree. */
-function git(cwd: string, args: readonly string[], input?: string): Buffer {
-  return execFileSync("git", args, { cwd, input, env: gitEnvironment(), maxBuffer: 2 ** 30, stdio: "pipe" });
 }
 
 function tryGit(cwd: string, ...args: string[]): string | undefined {
-  try {
-    return git(cwd, args).toString().trim();
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => runGit(cwd, args).toString().trim());
 }

@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { ancestorsOf } from "../support/paths.ts";
-import { gitOutput } from "./run-git.ts";
+import { entriesIn, gitOutput } from "./run-git.ts";
 
 interface GitSettings {
   /** The files that hold settings, or would if they existed. */
@@ -11,7 +11,11 @@ interface GitSettings {
   readonly ignoreCase: boolean;
 }
 
-const listed = (top: string, args: readonly string[]) => gitOutput(top, args)?.toString().split("\0").slice(0, -1);
+function listed(top: string, args: readonly string[]): string[] | undefined {
+  const listing = gitOutput(top, args);
+  return listing && entriesIn(listing);
+}
+
 const home = () => process.env.HOME || homedir();
 const inUserFolder = (name: string) => join(process.env.XDG_CONFIG_HOME || join(home(), ".config"), "git", name);
 const expanded = (from: string, path: string) => resolve(from, path.replace(/^~(?=\/)/, home));

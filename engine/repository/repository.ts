@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { realPathOf, statOf } from "../files/disk.ts";
 import { leadsOutside, relativeTo } from "../support/paths.ts";
-import { gitOutput } from "./run-git.ts";
+import { gitOutput, readObjects } from "./run-git.ts";
 
 export class Repository {
   readonly top: string;
@@ -64,17 +64,7 @@ export class Repository {
     return this.#tracked.get(this.pathOf(file) ?? "");
   }
 
-  /** The content of objects by their ids. Those that git lacks are left out. */
   read(ids: Iterable<string>): Map<string, Buffer> {
-    const output = this.run(["cat-file", "--batch"], [...ids].map((id) => `${id}\n`).join(""));
-    const contents = new Map<string, Buffer>();
-    for (let at = 0, end = output.indexOf("\n"); end !== -1; end = output.indexOf("\n", at)) {
-      const [id = "", , size] = output.toString("latin1", at, end).split(" ");
-      at = end + 1;
-      if (size === undefined) continue;
-      contents.set(id, output.subarray(at, at + Number(size)));
-      at += Number(size) + 1;
-    }
-    return contents;
+    return readObjects(ids, (args, input) => this.run(args, input));
   }
 }
