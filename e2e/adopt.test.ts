@@ -427,3 +427,11 @@ test.each([
   expect(rig.json(["adopt", ...args])).toMatchObject({ status, codes });
   expect(rig.tree()).toEqual(files);
 });
+
+test("a link to the folder that holds the project is left, and nothing beside the project is taken", () => {
+  const rig = new Rig({ ...CLAUDE, "../neighbour/SKILL.md": skill("neighbour") });
+  rig.link(".claude/skills/up", "../../..");
+  const { adopted: taken, left } = rig.json(["adopt"]);
+  expect(left).toMatchObject([{ file: ".claude/skills/up", reason: "is a link that leads out of the project" }]);
+  expect(taken.map(({ name }) => name)).not.toContain("neighbour");
+});

@@ -7,7 +7,7 @@ import { pathMentionsIn } from "../markdown/path-mentions.ts";
 import { withoutBlocks } from "../output/formats/block-markers.ts";
 import { SOURCE_KINDS } from "../sources/catalog.ts";
 import { slugOf } from "../support/names.ts";
-import { isWithin, parentOf } from "../support/paths.ts";
+import { isWithin, leadsOutside, parentOf } from "../support/paths.ts";
 import { applyEdits, type TextEdit } from "../support/text.ts";
 import type { Choice } from "./choose.ts";
 import { textOf } from "./content.ts";
@@ -90,7 +90,7 @@ function withPathsMoved(project: Project, found: Found, source: string, moved: R
   const edits = pathMentionsIn(found.body, true).flatMap(({ start, end, base, path, isLink }): TextEdit[] => {
     const target = posix.join(parentOf(found.file), path);
     const comesAlong = found.path !== found.file && isWithin(target.replace(/\/$/, ""), found.path);
-    if (base !== "file" || comesAlong || target.startsWith("../") || !project.has(target)) return [];
+    if (base !== "file" || comesAlong || leadsOutside(target) || !project.has(target)) return [];
     const written =
       posix.relative(`/${parentOf(source)}`, `/${moved.get(target) ?? target}`) + (path.endsWith("/") ? "/" : "");
     return [[start, end, isLink ? written.replaceAll(" ", "%20") : written]];

@@ -4,7 +4,7 @@ import { ABOUT_THE_FOLDER, MARKDOWN } from "../sources/catalog.ts";
 import { holdsNoSources, isLeftOutByName, isLitter, mayHoldSecrets } from "../sources/left-out.ts";
 import { skillFilesAmong } from "../sources/skill-folder.ts";
 import { slugOf } from "../support/names.ts";
-import { childOf, isWithin, parentOf } from "../support/paths.ts";
+import { childOf, isWithin, leadsOutside, parentOf } from "../support/paths.ts";
 import { readContent, wordsOf } from "./content.ts";
 import { NO_DESCRIPTION } from "./formats/agents.ts";
 import { isRulesyncIndex } from "./formats/rulesync.ts";
@@ -44,8 +44,8 @@ function sightingsIn(project: Project, place: Place): Sighting[] {
     const [real, stats, isTop] = [project.realOf(path), project.stat(path), ancestors.length === 0];
     const leave = (reason: string, help: string) => project.leave(kind, path, { reason, help });
     if (!stats) return project.has(path) ? leave("is a link that leads nowhere", `Fix or remove it, ${AGAIN}`) : [];
-    if (real.startsWith("../") || ancestors.some((ancestor) => isWithin(ancestor, real))) {
-      const where = real.startsWith("../") ? "out of the project" : "in a circle";
+    if (leadsOutside(real) || ancestors.some((ancestor) => isWithin(ancestor, real))) {
+      const where = leadsOutside(real) ? "out of the project" : "in a circle";
       return listed ? [] : leave(`is a link that leads ${where}`, `Replace it with a copy, ${AGAIN}`);
     }
     if (!stats.isDirectory()) {

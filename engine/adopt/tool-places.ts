@@ -1,6 +1,6 @@
 // Where each tool keeps its agents, skills, commands and rules.
 
-import { isWithin } from "../support/paths.ts";
+import { isWithin, leadsOutside } from "../support/paths.ts";
 import { AGENT_TOOLS } from "./formats/agent-tools.ts";
 import { agentOf, codexAgent, codexRoles } from "./formats/agents.ts";
 import * as commands from "./formats/commands.ts";
@@ -104,7 +104,7 @@ export function toolPlaces(project: Project): Place[] {
   for (const [kind, path, reason] of NEVER_TAKEN)
     if (isUsers(path)) project.leave(kind, path, { reason, help: AS_BEFORE });
   const roles = codexRoles(project).flatMap(({ name, file }): Place | [] => {
-    if (file === undefined || !project.has(file) || file.startsWith("../"))
+    if (file === undefined || !project.has(file) || leadsOutside(file))
       return project.leave("agent", ".codex/config.toml", {
         reason: `has no file here for the role "${name}"`,
         help: AS_BEFORE,
