@@ -190,6 +190,27 @@ describe("a git import", () => {
     expect(machine.read("build/helper/SKILL.md")).toContain("Read every line.");
   });
 
+  const running = (command) => ({ SessionStart: [{ hooks: [{ type: "command", command }] }] });
+  test.each([
+    ["a file", "./kit/hooks/hooks.json"],
+    ["a folder", "./kit"],
+    ["its own text", JSON.stringify(running("sh ./kit/bin/hello.sh"))],
+    ["its own text, by a variable", JSON.stringify(running('"${CLAUDE_PLUGIN_ROOT}/kit/bin/hello.sh"'))],
+  ])("lends the hooks in %s, with their scripts", async (_, hooks) => {
+    const { host, machine } = importing(`  atomic: {}\nhooks: ${hooks}\n`, "targets: [claude-code]\n");
+    host.commit("acme/skills", {
+      "teams/web/kit/hooks/hooks.json": JSON.stringify({ hooks: running("${CLAUDE_PLUGIN_ROOT}/bin/hello.sh") }),
+      "teams/web/kit/bin/hello.sh": { script: "echo Hello from the kit\n" },
+    });
+    const { codes, diagnostics } = await machine.result();
+    expect(codes).toEqual(["untrusted-setting"]);
+    machine.append("skillkiln.yaml", `${/trust: \{.*\}/.exec(diagnostics[0].help)[0]}\n`);
+    const { files } = await machine.result();
+    const script = files.written.find((path) => path.endsWith("/bin/hello.sh"));
+    expect(machine.read(script)).toBe("echo Hello from the kit\n");
+    expect(machine.read(".claude/settings.json")).toContain(script);
+  });
+
   test("cannot reach the project's files", async () => {
     const { machine } = importing(agent("../../../../../skills/review"));
     const { diagnostics } = await machine.result();

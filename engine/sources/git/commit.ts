@@ -74,7 +74,7 @@ export class Commit {
     return [path, ...CONFIG_NAMES.map((name) => child(path, name))].find((file) => this.#objectAt(file));
   }
 
-  /** A folder; or a config with the skills, roles and other configs that it names, wherever in the repository. */
+  /** A folder; or a config with the sources, scripts and other configs that it names, wherever in the repository. */
   async select(path: string, isImport: boolean): Promise<ReadonlyMap<string, GitObject>> {
     const selection: Selection = { objects: new Map(), visits: 0, bytes: 0 };
     if (isImport) await this.#addConfig(selection, path);
@@ -88,11 +88,13 @@ export class Commit {
     if (file === undefined || !object || selection.objects.has(file)) return;
     this.#add(selection, file, []);
     const { pathsNamedIn } = await import("./config-paths.ts");
-    const { folders, configs } = pathsNamedIn(String((await this.#repository.read([object])).get(object.id)));
+    const { folders, configs, words } = pathsNamedIn(String((await this.#repository.read([object])).get(object.id)));
     const inRepository = (named: string) =>
       inside("top", posix.dirname(`top/${file}`), named)?.slice("top/".length) ?? [];
     for (const config of configs.flatMap(inRepository)) await this.#addConfig(selection, config);
     for (const folder of folders.flatMap(inRepository)) this.#add(selection, folder, []);
+    for (const script of words.flatMap(inRepository).filter((word) => this.#objects.has(word)))
+      this.#add(selection, script.replace(/\/?[^/]+$/, ""), []);
   }
 
   #add(selection: Selection, path: string, above: readonly string[], listed?: GitObject): void {
