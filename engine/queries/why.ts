@@ -38,14 +38,20 @@ function inputsOf({ graph, nodes }: Compiler, { node }: CompiledOutput): string[
   );
 }
 
-function holds(file: Buffer, { part, digest }: CompiledOutput): boolean {
-  if (!part) return digestsOf(file).includes(digest);
-  const format = formatModules.get(part.format)?.();
+/** Those of one file's outputs that it does not hold. */
+function missingFrom(file: Buffer, outputs: readonly CompiledOutput[]): readonly CompiledOutput[] {
+  const name = outputs[0]?.part?.format;
+  if (name === undefined) return outputs.filter(({ digest }) => !digestsOf(file).includes(digest));
+  const format = formatModules.get(name)?.();
   try {
-    return digestOf(format?.read(file.toString(), [part.id]).get(part.id) ?? "") === digest;
+    const parts = format?.read(
+      file.toString(),
+      outputs.flatMap(({ part }) => part?.id ?? []),
+    );
+    return outputs.filter(({ part, digest }) => !part || digestOf(parts?.get(part.id) ?? "") !== digest);
   } catch {
     // A build says what is wrong with the file.
-    return false;
+    return outputs;
   }
 }
 
@@ -67,7 +73,7 @@ export function why(file: string): Query<Explanation> {
       const { target, output } = found[0];
       const all = found.map((each) => each.output);
       const present = outputRoot.entry(output.path)?.isFile() ? outputRoot.read(output.path) : undefined;
-      const stale = all.filter((each) => present === undefined || !holds(present, each));
+      const stale = present ? missingFrom(present, all) : all;
       const causes = unique(
         (stale.length > 0 ? stale : all).flatMap((each) => (!each.source && graph.explain(each.node).cause) || []),
       );
