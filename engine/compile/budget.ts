@@ -2,29 +2,11 @@ import { NOBODY } from "../artifacts/kind.ts";
 import { error, within } from "../support/diagnostic.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
 import type { NodeContext } from "./config-nodes.ts";
-import { tokenizerModule } from "./modules.ts";
-import { NEUTRAL, type Prompts, type Section } from "./prompts.ts";
+import { NEUTRAL, type Prompts } from "./prompts.ts";
 import type { TargetNodes } from "./target-nodes.ts";
+import { tokensIn } from "./tokens.ts";
 
 const MOST_NAMED = 3;
-// The tokenizer is quadratic in the length of one unbroken word, such as an embedded image.
-const LONG_RUN = /(?<!\S)\S{2000}|(?<!\s)\s{2000}/;
-
-const counts = new WeakMap<Buffer, number>();
-
-/** In OpenAI's o200k encoding, so an estimate for other vendors' models. */
-export function tokensIn(content: Section["content"]): number {
-  const known = typeof content === "string" ? undefined : counts.get(content);
-  if (known !== undefined) return known;
-  const { countTokens } = tokenizerModule();
-  // Text such as <|endoftext|> is only text here.
-  const options = { disallowedSpecial: new Set<string>() };
-  const text = content.toString();
-  const pieces = LONG_RUN.test(text) ? (text.match(/[^]{1,2000}/gu) as string[]) : [text];
-  const tokens = pieces.reduce((sum, piece) => sum + countTokens(piece, options), 0);
-  if (typeof content !== "string") counts.set(content, tokens);
-  return tokens;
-}
 
 export function defineBudgetNode(
   { graph, report }: NodeContext,
@@ -51,4 +33,13 @@ export function defineBudgetNode(
       }),
     );
   });
+}
+
+/** The size of each section of an agent's prompt. */
+export function defineSizesNode({ graph }: NodeContext, prompts: Prompts) {
+  return graph.rule("sizes", (agent) =>
+    prompts
+      .sectionsOf(agent)
+      .map(({ name, content, removedBytes }) => ({ name, tokens: tokensIn(content), savedBytes: removedBytes })),
+  );
 }

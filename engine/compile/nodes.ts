@@ -3,7 +3,7 @@ import type { Stamps } from "../files/stamps.ts";
 import { agentComposer } from "./agent-composer.ts";
 import { defineAgentNodes } from "./agent-nodes.ts";
 import type { Analyzer } from "./analyzer.ts";
-import { defineBudgetNode } from "./budget.ts";
+import { defineBudgetNode, defineSizesNode } from "./budget.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 import { defineConfigNodes, type NodeContext } from "./config-nodes.ts";
 import { defineDiagnostics } from "./diagnostics.ts";
@@ -107,6 +107,7 @@ export function defineNodes(context: NodeContext, options: NodeOptions) {
       documents.takesOutput(file, isPart) || (isPart && settings.hasRead(file)),
     surveyAgain: survey.surveyAgain,
     budget: defineBudgetNode(context, agents, prompts, targets),
+    sizesOf: defineSizesNode(context, prompts),
     targetKeys: defineTargetKeysNode(context, config, targets),
     shadowedCommands: defineShadowedCommands(context, options, { ...config, ...targets, ...survey, ...emitters }),
     wouldAdd: ignores.wouldAdd,

@@ -5,11 +5,11 @@ import { error, type Finding, type Severity } from "../support/diagnostic.ts";
 import { CLAUDE_AGENTS } from "../targets/overlap.ts";
 import { placeIn } from "../targets/setup/in-place-agents.ts";
 import type { Use } from "../targets/target.ts";
-import { tokensIn } from "./budget.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { EmitNodes } from "./emit-nodes.ts";
 import { emitArgument } from "./node-arguments.ts";
 import type { TargetNodes } from "./target-nodes.ts";
+import { tokensIn } from "./tokens.ts";
 
 export interface ArtifactUse {
   /** The file that the artifact is declared in. */

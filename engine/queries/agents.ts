@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { NOBODY } from "../artifacts/kind.ts";
 import type { AgentDefinition } from "../compile/agent-nodes.ts";
-import { tokensIn } from "../compile/budget.ts";
 import type { Compiler, Query } from "../compile/compiler.ts";
 import { NEUTRAL } from "../compile/prompts.ts";
+import { tokensIn } from "../compile/tokens.ts";
 import type { AgentSettings } from "../config/model.ts";
 import { mayVary } from "../markdown/variation.ts";
 import { childOf } from "../support/paths.ts";

@@ -1,4 +1,3 @@
-import { tokensIn } from "../compile/budget.ts";
 import type { Query } from "../compile/compiler.ts";
 
 /** Tokens are counted in OpenAI's o200k encoding, so they are estimates for other vendors' models. */
@@ -17,9 +16,7 @@ export const stats: Query<AgentStats[]> = ({ nodes }) => {
   nodes.skillFolders();
   for (const name of outline.budgeted) nodes.budget(name);
   return outline.agents.map((name) => {
-    const parts = nodes
-      .sectionsOf(name)
-      .map((section) => ({ name: section.name, tokens: tokensIn(section.content), savedBytes: section.removedBytes }));
+    const parts = nodes.sizesOf(name);
     const total = (key: "tokens" | "savedBytes") => parts.reduce((sum, part) => sum + part[key], 0);
     return {
       name,

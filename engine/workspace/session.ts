@@ -9,6 +9,7 @@ import { type Finding, startOf, warning } from "../support/diagnostic.ts";
 import type { Id } from "../support/ids.ts";
 import { overrideFileOf } from "../support/names.ts";
 import type { Checkout } from "./checkout.ts";
+import { SavedAnswers } from "./saved-answers.ts";
 import { SavedResults } from "./saved-results.ts";
 import { Stores } from "./stores.ts";
 
@@ -20,6 +21,8 @@ export interface QueryOptions {
   /** The query compiles the whole team, so a second thread may be worth starting. */
   readonly wholeTeam?: boolean;
   readonly withHints?: boolean;
+  /** The name under which its nodes are kept for later processes. */
+  readonly savedAs?: string;
 }
 
 /** A compiler that is kept in step with one checkout's disk, and with the caches. */
@@ -30,6 +33,7 @@ export class Session {
   /** The types of Vite's modules. It is a node, so that a skill edit need not work them out again. */
   readonly moduleTypes: (argument: "") => string | null;
   readonly #stores: Stores;
+  readonly #savedAnswers: SavedAnswers;
 
   constructor(checkout: Checkout) {
     const { options, stamps } = checkout;
@@ -42,14 +46,16 @@ export class Session {
       return team ? moduleTypesOf([team]) : null;
     });
     this.savedResults = new SavedResults(this.compiler, checkout, this.#stores);
+    this.#savedAnswers = new SavedAnswers(this.compiler, options, this.#stores);
   }
 
   /** Runs one pass, and gives its diagnostics with its answer. */
-  async ask<Value>(query: Query<Value>, { wholeTeam, withHints }: QueryOptions = {}): Promise<Answer<Value>> {
+  async ask<Value>(query: Query<Value>, { wholeTeam, withHints, savedAs }: QueryOptions = {}): Promise<Answer<Value>> {
     const { nodes } = this.compiler;
     const { configName, strict } = this.checkout.options;
     await this.takeInChanges({ lookUp: true });
-    const { value, findings } = await this.restarting(() => this.pass(query, wholeTeam));
+    const pass = () => this.restarting(() => this.pass(query, wholeTeam));
+    const { value, findings } = await this.#savedAnswers.around(savedAs, pass);
     findings.push(...(await this.closeStores()).findings);
     const diagnostics = await this.restarting(() => untilReady(() => nodes.diagnostics(findings, withHints)));
     const override = overrideFileOf(configName, nodes.files);

@@ -117,12 +117,12 @@ export class Team {
 
   /** Tokens per agent and per skill. */
   async stats() {
-    return this.#ask((await import("../queries/stats.ts")).stats);
+    return this.#ask((await import("../queries/stats.ts")).stats, { savedAs: "stats" });
   }
 
   /** Every artifact against every tool: its file, its losses, and the tokens that it adds to every conversation. */
   async setup(options?: AskOptions) {
-    return this.#ask((await import("../queries/setup.ts")).setup, options);
+    return this.#ask((await import("../queries/setup.ts")).setup, { ...options, savedAs: "setup" });
   }
 
   /** What an output is made from and why it was last built, or which outputs a source goes into. */
