@@ -4,7 +4,7 @@ import { type OptionKinds, optionProblems } from "../engine/support/option-kinds
 import { refusal } from "./refusal.ts";
 
 /** What the plugin, a project's `compile` target and the command line can all set. */
-export interface SharedOptions {
+interface SharedOptions {
   /** The default is the config's `targets`. */
   readonly targets?: readonly string[];
   /** The folder that receives `.claude/` and the rest, from the workspace root. The default is the config's folder. */
@@ -34,6 +34,9 @@ export const TARGET_NAMES = {
   bundleTargetName: "bundle",
   watchTargetName: "watch",
 } satisfies PluginOptions;
+
+/** Each project has a folder in it. It is no option: on a cache hit, Nx deletes whatever else that folder holds. */
+export const BUNDLES = "dist/skillkiln";
 
 /** What `watch` prints after its first build, and its dependents can wait for. */
 export const READY_MESSAGE = "Watching for changes";
@@ -88,6 +91,3 @@ export function teamOptionsOf(options: TaskOptions, workspaceRoot: string): Team
     outDir: outDir === undefined ? undefined : resolve(workspaceRoot, outDir),
   };
 }
-
-/** Each project has a folder in it. It is no option: on a cache hit, Nx deletes whatever else that folder holds. */
-export const BUNDLES = "dist/skillkiln";

@@ -7,7 +7,7 @@ import { parse } from "jsonc-parser";
 /** Of two in one folder, the later has the last word. */
 export const MANIFEST_NAMES = ["package.json", "project.json"];
 
-export type Manifest = Pick<ProjectConfiguration, "name" | "targets"> & {
+type Manifest = Pick<ProjectConfiguration, "name" | "targets"> & {
   /** The folder is a project whether or not it has a team. */
   readonly isProject: boolean;
 };

@@ -17,7 +17,7 @@ import type { OwnedOutput, UsersPiece } from "./records/record-format.ts";
 import { inTheWay, notOursToChange, oneFileByTwoNames, overwritesSource } from "./refusals.ts";
 
 /** Our parts of one shared file. Those of every link to it are among them. */
-export interface SharedFile {
+interface SharedFile {
   readonly path: string;
   readonly stampId: Id;
   readonly wanted: readonly CompiledOutput[];

@@ -24,8 +24,10 @@ export function batchExecutor(kind: Kind) {
     const runner = new Runner(kind, context);
     const limit = pLimit(AT_ONCE);
     const started = new Map<string, Promise<Timed>>();
-    const start = (id: string): Promise<Timed> =>
-      started.get(id) ?? (started.set(id, run(id)).get(id) as Promise<Timed>);
+    const start = (id: string): Promise<Timed> => {
+      if (!started.has(id)) started.set(id, run(id));
+      return started.get(id) as Promise<Timed>;
+    };
 
     async function run(id: string): Promise<Timed> {
       const needed = (graph.dependencies[id] ?? []).map((each) => (typeof each === "string" ? each : each.id));

@@ -4,7 +4,7 @@ import { type BuildResult, formatAdvice, formatDiagnostics, printable } from "..
 import { advising } from "../../engine/support/commands.ts";
 import { adviceToMove } from "../out-dir.ts";
 
-export interface Setting {
+interface Setting {
   /** The team's folder. */
   readonly root: string;
   readonly workspaceRoot: string;

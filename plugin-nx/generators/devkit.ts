@@ -4,14 +4,10 @@ import { CONFIG_NAMES } from "../../engine/index.ts";
 
 type Devkit = typeof import("@nx/devkit");
 
-/** @nx/devkit is an optional peer, which `nx add` does not install. */
-async function installedDevkit(): Promise<Devkit | undefined> {
-  return import("@nx/devkit").catch(() => undefined);
-}
-
-/** With the workspace's own formatter, where the devkit is there to run it. */
+/** With the workspace's own formatter, if @nx/devkit is there. It is an optional peer, which `nx add` does not install. */
 export async function formatFiles(tree: Tree): Promise<void> {
-  await (await installedDevkit())?.formatFiles(tree);
+  const devkit = await import("@nx/devkit").catch(() => undefined);
+  await devkit?.formatFiles(tree);
 }
 
 /** The part of the devkit that Nx itself has. `import` would need the file's extension in Nx 21, which later versions refuse. */

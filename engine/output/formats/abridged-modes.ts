@@ -5,7 +5,7 @@ import { CORE_SCHEMA, load } from "js-yaml";
 import { digestOf } from "../../../cache/digest.ts";
 import type { Abridged } from "./shared-format.ts";
 
-export interface AbridgedModes extends Abridged {
+interface AbridgedModes extends Abridged {
   /** The slug that each stand-in has, by where its node starts in the text. */
   readonly slugs: ReadonlyMap<number, string>;
 }

@@ -1,7 +1,8 @@
-const BLOCK = /(?<=^|\n)<!-- skillkiln:begin (\S+|= \S*) -->[ \t]*\n[^]*?\n<!-- skillkiln:end \1 -->[ \t]*(?=\n|$)/g;
+const BLOCK =
+  /\n{0,2}(?<=^|\n)<!-- skillkiln:begin (\S+|= \S*) -->[ \t]*\n[^]*?\n<!-- skillkiln:end \1 -->[ \t]*(?=\n|$)/g;
 
 /** A shared file's text as its user wrote it: without any team's blocks, or the blank line that set each apart. */
 export function withoutBlocks(text: string): string {
   if (!text.includes("<!-- skillkiln:begin ")) return text;
-  return text.replace(new RegExp(`\\n{0,2}${BLOCK.source}`, "g"), "");
+  return text.replace(BLOCK, "");
 }

@@ -2,6 +2,7 @@
 import { escape, unescape } from "node:querystring";
 import { groupBy } from "../../support/collections.ts";
 import { applyEdits, type TextEdit } from "../../support/text.ts";
+import { lineNumberAt } from "./lines.ts";
 import type { SharedFormat } from "./shared-format.ts";
 import { textAndEncodingOf } from "./text.ts";
 
@@ -25,7 +26,7 @@ function blocksIn(text: string): Map<string, Block> {
   const blocks = new Map<string, Block>();
   let open: RegExpExecArray | undefined;
   const unreadable = (marker: RegExpExecArray, fault: string) =>
-    new Error(`line ${text.slice(0, marker.index).split("\n").length} has "${marker[0].trim()}" ${fault}`);
+    new Error(`line ${lineNumberAt(text, marker.index)} has "${marker[0].trim()}" ${fault}`);
   for (const marker of text.matchAll(MARKER)) {
     const [line, edge, spelt = ""] = marker;
     const id = spelt.startsWith("= ") ? unescape(spelt.slice(2)) : spelt;

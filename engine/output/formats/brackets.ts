@@ -1,13 +1,14 @@
 // Adds and removes items between brackets, with commas between them. Removing what was added restores every byte.
 import { applyEdits, type TextEdit } from "../../support/text.ts";
+import { type Range, startOfLine } from "./lines.ts";
 
 export interface Brackets {
   /** The offsets just after the opening bracket, and of the closing one. */
-  readonly inside: readonly [start: number, end: number];
-  readonly items: readonly (readonly [start: number, end: number])[];
+  readonly inside: Range;
+  readonly items: readonly Range[];
 }
 
-export interface BracketStyle {
+interface BracketStyle {
   /** Matches one comment. */
   readonly comment: string;
   /** One level of indentation. Undefined where an empty container is to stay on its line. */
@@ -15,7 +16,7 @@ export interface BracketStyle {
 }
 
 /** Gives the new items' texts. `lineStart` begins each further line of one. Without it, each must fit on one line. */
-export type RenderItems = (lineStart: string | undefined) => string[];
+type RenderItems = (lineStart: string | undefined) => string[];
 
 function matchAt(pattern: string, text: string, offset: number): string | undefined {
   const sticky = new RegExp(pattern, "y");
@@ -29,7 +30,7 @@ function commaAfter(text: string, offset: number, { comment }: BracketStyle): nu
 }
 
 function indentAt(text: string, offset: number): string {
-  return matchAt("[ \\t]*", text, text.lastIndexOf("\n", offset - 1) + 1) ?? "";
+  return matchAt("[ \\t]*", text, startOfLine(text, offset)) ?? "";
 }
 
 function spaceBefore(text: string, offset: number): string {
@@ -94,7 +95,7 @@ export function removeItems(
     const lead = start === removedUpTo && position > 0 ? "" : spaceBefore(text, start);
     const sharesLine = matchAt(`[ \\t]*(?:\\r?\\n|$)`, text, comma === undefined ? end : comma + 1) === undefined;
     // Without the line break, the rest of this line could end up in a comment on the line before.
-    const lineBefore = text.slice(text.lastIndexOf("\n", start - lead.length - 1) + 1, start - lead.length);
+    const lineBefore = text.slice(startOfLine(text, start - lead.length), start - lead.length);
     const keepsBreak = lead.includes("\n") && sharesLine && new RegExp(style.comment).test(lineBefore);
     return [[keepsBreak ? start : start - lead.length, end, ""], ...withoutComma];
   });

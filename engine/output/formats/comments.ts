@@ -1,8 +1,6 @@
 // We write no comments, so one inside an entry of ours is the user's, and outlives that entry.
 import { applyEdits, type TextEdit } from "../../support/text.ts";
-import { startOfLine } from "./lines.ts";
-
-export type Range = readonly [start: number, end: number];
+import { type Range, startOfLine } from "./lines.ts";
 
 /** Moves the comments inside each range to lines of their own above it. The ranges are in the text's order. */
 export function withCommentsAbove(

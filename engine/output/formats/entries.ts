@@ -2,8 +2,9 @@
 
 import { canonicalText, isCollection } from "../../support/canonical.ts";
 import { groupBy } from "../../support/collections.ts";
-import { type Range, withCommentsAbove } from "./comments.ts";
+import { withCommentsAbove } from "./comments.ts";
 import { keyId, memberId, placeOfEntry, resembles } from "./entry-ids.ts";
+import type { Range } from "./lines.ts";
 import type { SharedFormat } from "./shared-format.ts";
 import { textAndEncodingOf } from "./text.ts";
 
@@ -36,7 +37,7 @@ export interface DataSyntax {
   rangesOf(text: string, container: Pointer, children: readonly ChildName[]): Range[];
   commentsIn(text: string): Range[];
   /** The range between the brackets of an empty container. Undefined if it is written without any. */
-  insideOf(text: string, container: Pointer): readonly [start: number, end: number] | undefined;
+  insideOf(text: string, container: Pointer): Range | undefined;
   /** Takes the empty container at the top out of the text. */
   removeTop(text: string): string;
 }

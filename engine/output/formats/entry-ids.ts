@@ -3,7 +3,7 @@ import { digestOf } from "../../../cache/digest.ts";
 import { canonicalText, isCollection } from "../../support/canonical.ts";
 import type { EntryOutput } from "../outputs.ts";
 
-export interface EntryPlace {
+interface EntryPlace {
   /** The map or list that holds the entry. */
   readonly container: readonly string[];
   /** Undefined for a member of a list, which is known by its value. */

@@ -1,6 +1,7 @@
 // The kinds of files in which we own only some parts. To add one, write its file and give it a line here.
 import type { PartOutput } from "../outputs.ts";
 import { entryOf, placeOfEntry } from "./entry-ids.ts";
+import { modeFrom } from "./mode.ts";
 import type { SharedFormat } from "./shared-format.ts";
 
 interface FormatEntry {
@@ -44,7 +45,6 @@ function blockOf(output: PartOutput) {
 function modeOf(output: PartOutput) {
   if (output.type !== "member" || !/(^|\/)\.roomodes$/.test(output.path) || output.pointer.join() !== "customModes")
     return undefined;
-  // `source` is Roo Code's own note of where a mode came from, and is no part of ours.
-  const { source: _, ...mode } = Object(output.value) as Record<string, unknown>;
-  return typeof mode.slug === "string" ? { id: mode.slug, text: JSON.stringify(mode) } : undefined;
+  const { slug, json } = modeFrom(output.value);
+  return slug === undefined ? undefined : { id: slug, text: json };
 }

@@ -10,22 +10,23 @@ import {
   visit,
 } from "jsonc-parser";
 import { addItems, type Brackets, removeItems } from "./brackets.ts";
-import type { Range } from "./comments.ts";
 import { type ChildName, entryFormat, type Pointer } from "./entries.ts";
+import { lineNumberAt, type Range, startOfLine } from "./lines.ts";
 
 const COMMENT = "//[^\\r\\n]*|/\\*[^]*?\\*/";
 
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const lineOf = (offset: number) => text.slice(0, offset).split("\n").length;
   if (errors[0])
     throw new Error(
-      `it is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${lineOf(errors[0].offset)}`,
+      `it is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${lineNumberAt(text, errors[0].offset)}`,
     );
   const repeated = tree && repeatedKeyIn(tree);
   if (repeated)
-    throw new Error(`it has the key "${repeated.key}" twice, the second time on line ${lineOf(repeated.offset)}`);
+    throw new Error(
+      `it has the key "${repeated.key}" twice, the second time on line ${lineNumberAt(text, repeated.offset)}`,
+    );
   return tree;
 }
 
@@ -80,7 +81,8 @@ export const json = entryFormat({
   },
   replace(text, container, key, value, newline) {
     const { offset, length, parent } = nodeAt(text, [...container, key]);
-    const indent = text.slice(text.lastIndexOf("\n", parent?.offset) + 1, parent?.offset);
+    const start = (parent as Node).offset;
+    const indent = text.slice(startOfLine(text, start), start);
     return (
       text.slice(0, offset) +
       render(value, text, indent.trim() === "" ? newline + indent : undefined) +

@@ -1,5 +1,12 @@
 // Adds and removes whole lines. A file that lacks its last line ending keeps lacking it, so each undoes the other.
 
+export type Range = readonly [start: number, end: number];
+
+/** The number of the line that holds `offset`, from 1. */
+export function lineNumberAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
 export function startOfLine(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }

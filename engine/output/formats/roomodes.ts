@@ -3,6 +3,8 @@ import { isMap, isNode, isScalar, isSeq, type ParsedNode, parseDocument, stringi
 import { groupBy } from "../../support/collections.ts";
 import { applyEdits, type TextEdit } from "../../support/text.ts";
 import { abridgeModes } from "./abridged-modes.ts";
+import { endOfLine, startOfLine } from "./lines.ts";
+import { modeFrom } from "./mode.ts";
 import type { SharedFormat } from "./shared-format.ts";
 import { textAndEncodingOf } from "./text.ts";
 
@@ -37,11 +39,9 @@ function parseAnew(text: string) {
   const list: unknown = isMap(root) ? root.get(KEY, true) : undefined;
   const absent = list === undefined || (isScalar(list) && list.value === null);
   if ((root && !isMap(root)) || !(absent || isSeq(list))) throw new Error(`it must hold a list named ${KEY}`);
-  const modes = (isSeq(list) ? (list.items as ParsedNode[]) : []).map((node): Mode => {
-    // Roo Code adds `source` whenever it saves the file, which is no edit of the user's.
-    const { source: _, ...mode } = Object(node.toJS(document)) as Record<string, unknown>;
-    return { slug: typeof mode.slug === "string" ? mode.slug : undefined, json: JSON.stringify(mode), node };
-  });
+  const modes = (isSeq(list) ? (list.items as ParsedNode[]) : []).map(
+    (node): Mode => ({ node, ...modeFrom(node.toJS(document)) }),
+  );
   return { root, list, modes };
 }
 
@@ -88,10 +88,10 @@ function blockEdits(text: string, list: YAMLSeq, modes: Mode[], changes: ModeCha
   const items = list.srcToken?.type === "block-seq" ? list.srcToken.items : [];
   const dashes = items.flatMap(({ start }) => start.filter(({ type }) => type === "seq-item-ind"));
   const indent = " ".repeat(dashes[0]?.indent ?? 0);
-  const lineEnd = ({ node }: Mode) => text.indexOf("\n", node.range[1] - 1) + 1 || text.length;
+  const lineEnd = ({ node }: Mode) => endOfLine(text, node.range[1]);
   const itemsOf = (added: readonly string[]) => added.map((json) => blockItem(json, indent, newline)).join("");
   const edits = modes.flatMap((mode, index): TextEdit[] => {
-    const start = text.lastIndexOf("\n", dashes[index]?.offset) + 1;
+    const start = startOfLine(text, dashes[index]?.offset ?? text.length);
     const lead = itemsOf(changes.addedBefore(mode));
     if (!changes.changed.has(mode)) return lead === "" ? [] : [[start, start, lead]];
     const json = changes.changed.get(mode);

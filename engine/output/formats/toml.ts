@@ -3,9 +3,8 @@ import { stringify } from "smol-toml";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { isCollection } from "../../support/canonical.ts";
 import { addItems, type Brackets, removeItems } from "./brackets.ts";
-import type { Range } from "./comments.ts";
 import { type ChildName, type DataSyntax, entryFormat, type NewChild, type Pointer } from "./entries.ts";
-import { addLines, endOfLine, removeLines, startOfLine } from "./lines.ts";
+import { addLines, endOfLine, type Range, removeLines, startOfLine } from "./lines.ts";
 
 const STYLE = { comment: "#[^\\r\\n]*" };
 

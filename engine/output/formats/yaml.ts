@@ -13,9 +13,8 @@ import {
   type YAMLSeq,
 } from "yaml";
 import { addItems, type Brackets, removeItems } from "./brackets.ts";
-import type { Range } from "./comments.ts";
 import { type ChildName, entryFormat, type NewChild, type Pointer } from "./entries.ts";
-import { addLines, endOfLine, removeLines, startOfLine } from "./lines.ts";
+import { addLines, endOfLine, type Range, removeLines, startOfLine } from "./lines.ts";
 
 const STYLE = { comment: "(?<=\\s)#[^\\r\\n]*" };
 
@@ -39,7 +38,7 @@ function endOf(node: ParsedNode): number {
   return last ? endOf((isPair(last) ? (last.value ?? last.key) : last) as ParsedNode) : node.range[1];
 }
 
-function rangesOf(text: string, { items, flow }: Collection): [number, number][] {
+function rangesOf(text: string, { items, flow }: Collection): Range[] {
   return items.map((item) =>
     isPair(item)
       ? [item.key.range[0], endOf(item.value ?? item.key)]
@@ -82,7 +81,7 @@ export const yaml = entryFormat({
     const position = positionIn(node, before);
     if (node.flow) return addItems(text, bracketsOf(text, node), position, () => children.map(spell), STYLE, newline);
     const ranges = rangesOf(text, node);
-    const [start] = ranges[0] as [number, number];
+    const [start] = ranges[0] as Range;
     const indent = " ".repeat(start - startOfLine(text, start)) + (isMap(node) ? "" : "- ");
     const previous = ranges[position - 1];
     const at = previous ? endOfLine(text, previous[1]) : startOfLine(text, start);
@@ -95,7 +94,7 @@ export const yaml = entryFormat({
   },
   replace(text, container, key, value) {
     const node = collectionAt(text, container) as Collection;
-    const [start, end] = rangesOf(text, node)[positionIn(node, key)] as [number, number];
+    const [start, end] = rangesOf(text, node)[positionIn(node, key)] as Range;
     return (
       text.slice(0, start) +
       spell({ key, value }) +
