@@ -6,7 +6,7 @@ import { activeIn, type Flow, type FlowNode } from "./model.ts";
 import { nameOf } from "./routes.ts";
 import { type Situation, situationsOf } from "./situations.ts";
 
-export interface Clash<T> {
+interface Clash<T> {
   /** The map or parallel step that runs both at once. */
   readonly container: FlowNode;
   readonly first: T;

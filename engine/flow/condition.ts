@@ -18,7 +18,7 @@ export interface Test {
 
 export type Condition = Formula<Test>;
 
-export interface TypedCondition {
+interface TypedCondition {
   /** Absent if any part is at fault. */
   readonly condition?: Condition;
   readonly subjects: readonly Subject[];

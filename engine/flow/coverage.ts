@@ -8,7 +8,7 @@ import { canAssign, canOrder, type Relation, type Term, valuesOf } from "./feasi
 import { aliasOf } from "./places.ts";
 import { COUNT } from "./value-type.ts";
 
-export interface Guard {
+interface Guard {
   /** Absent for `else`. */
   readonly condition?: Condition;
   readonly max?: number;
@@ -57,9 +57,10 @@ export function coverageGiven(guards: readonly Guard[], given: readonly Conditio
   const ruledOut: Condition = { kind: "not", parts: [{ kind: "and", parts: given }] };
   const all = [{ condition: ruledOut }, ...guards];
   const variables = variablesOf(all);
-  const own = guards.flatMap(({ condition }) => (condition ? testsOf(condition) : []));
+  const own = testsAmong(guards);
   const coverage = search(all, variables, MOST_TESTS_GIVEN, new Set(own.map((test) => variables.get(test)!)));
-  return { ...coverage, taken: coverage.taken.slice(1) };
+  coverage.taken.shift();
+  return coverage;
 }
 
 /** Whether the paths that cannot change have values under which no `wanted` branch is taken, whatever the others hold. */
@@ -69,8 +70,7 @@ export function canRuleOut(
   changes: (subject: Subject) => boolean,
 ): boolean {
   // A path that is only compared with another needs a variable of its own, for its value to be chosen.
-  const alone = guards
-    .flatMap(({ condition }) => (condition ? testsOf(condition) : []))
+  const alone = testsAmong(guards)
     .flatMap(({ subject, against }) => (typeof against === "object" ? [subject, against] : []))
     .flatMap((subject): Guard | [] => {
       const against = changes(subject) ? undefined : valuesOf(subject.place.type)?.[0];
@@ -99,7 +99,7 @@ function search(
   variables: ReadonlyMap<Test, Variable>,
   mostTests = MOST_TESTS,
   shown?: ReadonlySet<Variable>,
-): Coverage {
+): Coverage & { taken: boolean[] } {
   const taken = guards.map(() => false);
   const gaps: string[] = [];
   let textGap: string | undefined;
@@ -153,6 +153,10 @@ function search(
   return { taken, gaps, textGap, tooComplex: false, work };
 }
 
+function testsAmong(guards: readonly Guard[]): Test[] {
+  return guards.flatMap(({ condition }) => (condition ? testsOf(condition) : []));
+}
+
 function variablesOf(guards: readonly Guard[]): Map<Test, Variable> {
   const subjects = new Map<Subject["place"], Subject[]>();
   const canonical = (subject: Subject): Subject => {
@@ -162,7 +166,7 @@ function variablesOf(guards: readonly Guard[]): Map<Test, Variable> {
   };
   const byTest = new Map<Test, Variable>();
   const bySubject = new Map<Subject, Variable[]>();
-  for (const test of guards.flatMap(({ condition }) => (condition ? testsOf(condition) : []))) {
+  for (const test of testsAmong(guards)) {
     const { against } = test;
     const subject = canonical(test.subject);
     const other = typeof against === "object" ? canonical(against) : undefined;
@@ -170,7 +174,7 @@ function variablesOf(guards: readonly Guard[]): Map<Test, Variable> {
       .get(subject)
       ?.find((known) => (known.subject === subject ? known.other : known.subject) === other);
     if (!variable) {
-      variable = { subject, other, constants: new Set() };
+      variable = { subject, other, constants: new Set(), values: undefined, value: undefined, linked: undefined };
       for (const each of pathsOf(variable)) append(bySubject, each, variable);
     }
     if (typeof against !== "object") variable.constants.add(against);

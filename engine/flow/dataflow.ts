@@ -8,9 +8,12 @@ import { belongsTo, type Resolved } from "./places.ts";
 export const dataflowOf = memoized((flow: Flow) => {
   const cellsOf = (paths: readonly Resolved[]): CellSet => flow.cells.of(paths.map(({ place }) => place));
 
+  /** What the step itself may write. */
+  const ownWrites = memoized((node: FlowNode) => cellsOf(writesAt(node)));
+
   /** What a step, or a step inside it, may write. */
   const mayWrite: (node: FlowNode) => CellSet = memoized((node) => {
-    let written = cellsOf(writesAt(node));
+    let written = ownWrites(node);
     for (const list of node.lists) for (const inner of list.order) written = union(written, mayWrite(inner));
     return written;
   });
@@ -71,6 +74,7 @@ export const dataflowOf = memoized((flow: Flow) => {
   };
 
   return {
+    ownWrites,
     mayWrite,
     cellsOf,
     itemStateOf,

@@ -1,6 +1,6 @@
 // Whether facts about paths that are compared with each other can all hold at once.
 import { type Scalar } from "../run/conditions.ts";
-import { append } from "../support/collections.ts";
+import { append, unique } from "../support/collections.ts";
 import { components } from "./components.ts";
 import type { Subject } from "./condition.ts";
 import type { ValueType } from "./value-type.ts";
@@ -46,7 +46,7 @@ export function canAssign(facts: readonly Relation<Subject>[], domainOf: (subjec
     append(others, b, a);
   }
   // A class of free text can always take a value that no other has.
-  const bounded = [...new Set(classOf.values())].flatMap((members) => {
+  const bounded = unique(classOf.values()).flatMap((members) => {
     const domains = members.map(domainOf);
     const values = domains
       .find(({ among }) => among)
@@ -76,7 +76,7 @@ export function valuesOf(type: ValueType): readonly Scalar[] | undefined {
 }
 
 function termsOf<T>(facts: readonly Relation<T>[]): T[] {
-  return [...new Set(facts.flatMap(({ left, right }) => [left, right]))];
+  return unique(facts.flatMap(({ left, right }) => [left, right]));
 }
 
 /** Groups the terms that lead to each other, where an equality leads both ways. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Integration, Location, Resource } from "../config/model.ts";
 
-export interface ResolvedLocation {
+interface ResolvedLocation {
   readonly url?: string;
   /** What the URL leaves unsaid: the repository and filters, or the skill to use. */
   readonly phrase: string;

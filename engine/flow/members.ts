@@ -2,7 +2,7 @@
 import { memoized } from "../support/collections.ts";
 import { type CellSet, intersection, union, without } from "./cell-set.ts";
 import { dataflowOf } from "./dataflow.ts";
-import { type Access, type Flow, type FlowNode, mayNotDeliver, writesAt } from "./model.ts";
+import { type Access, type Flow, type FlowNode, mayNotDeliver } from "./model.ts";
 import { ITEM, lineage, type Place } from "./places.ts";
 import { neededPlaceOf, readsOfOtherItems, readsOnArrival } from "./reads.ts";
 import { asWritten, twinIn } from "./resolve.ts";
@@ -22,9 +22,17 @@ export const writtenBelow = memoized((flow: Flow) => {
 
 /** What no longer has the value that it came here with: what a step is sure to write, and the items of an empty list. */
 export function replacedAt(flow: Flow, { kind, node }: Situation): CellSet {
-  const { cellsOf, ownCellsOf, itemStateOf } = dataflowOf(flow);
-  if (kind === "step") return !mayNotDeliver(node) && cellsOf(writesAt(node));
+  const { ownWrites, ownCellsOf, itemStateOf } = dataflowOf(flow);
+  if (kind === "step") return !mayNotDeliver(node) && ownWrites(node);
   return kind === "no-items" ? ownCellsOf(node) : kind === "item" && itemStateOf(node);
+}
+
+/** Follows cells from the steps that `adds` names until they are written. */
+export function untilWritten(flow: Flow, adds: (at: Situation) => CellSet, initial: CellSet = false) {
+  return spreadOver(flow, "forward", {
+    initial,
+    through: (at, cells) => union(without(cells, replacedAt(flow, at)), at.kind === "step" && adds(at)),
+  });
 }
 
 /** What becomes of members after each step. Held steps count, so that holding one changes no other step's duty. */

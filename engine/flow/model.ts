@@ -129,10 +129,14 @@ export function readsAt(node: FlowNode): Access[] {
 }
 
 /** All that a run can read in these lists, at any depth. The conditions of a held step are still tested. */
-export function readsIn(lists: readonly StepList[]): Access[] {
-  return lists.flatMap(({ order }) =>
-    order.flatMap((node) => [...readsAt(node), ...(isActive(node) ? readsIn(node.lists) : [])]),
-  );
+export function readsIn(lists: readonly StepList[], found: Access[] = []): Access[] {
+  for (const { order } of lists) {
+    for (const node of order) {
+      for (const read of readsAt(node)) found.push(read);
+      if (isActive(node)) readsIn(node.lists, found);
+    }
+  }
+  return found;
 }
 
 /** Whether a step that writes can be over without having done so. */

@@ -114,16 +114,7 @@ export class Places {
   }
 
   rootOf(field: Field): Place {
-    const { declared, type } = field;
-    const root = this.#roots.get(field) ?? {
-      field,
-      parent: undefined,
-      key: declared.name,
-      type,
-      children: new Map(),
-      from: 0,
-      to: 0,
-    };
+    const root = this.#roots.get(field) ?? newPlace(field, undefined, field.declared.name, field.type);
     this.#roots.set(field, root);
     return root;
   }
@@ -157,16 +148,12 @@ function scopeNamed(name: string, scope: Scope | undefined): Scope | undefined {
   return !scope || scope.name === name ? scope : scopeNamed(name, scope.outer);
 }
 
+function newPlace(field: Field, parent: Place | undefined, key: Place["key"], type: ValueType): Place {
+  return { field, parent, key, type, children: new Map(), from: 0, to: 0 };
+}
+
 export function childOf(parent: Place, key: Place["key"], type: ValueType): Place {
-  const child = parent.children.get(key) ?? {
-    field: parent.field,
-    parent,
-    key,
-    type,
-    children: new Map(),
-    from: 0,
-    to: 0,
-  };
+  const child = parent.children.get(key) ?? newPlace(parent.field, parent, key, type);
   parent.children.set(key, child);
   return child;
 }

@@ -6,8 +6,9 @@ import { type Condition, type Test } from "./condition.ts";
 import { coverageGiven } from "./coverage.ts";
 import { dataflowOf } from "./dataflow.ts";
 import { subjectsOf } from "./facts.ts";
-import { type Access, type Edge, type Flow, type FlowNode, readsIn, writesAt } from "./model.ts";
+import { type Access, type Edge, type Flow, type FlowNode, readsIn } from "./model.ts";
 import { belongsTo, lengthOf, overlap, type Place } from "./places.ts";
+import { routeTo } from "./routes.ts";
 import { type Situation, situationsOf, spreadOver } from "./situations.ts";
 import type { Spread } from "./spread.ts";
 
@@ -70,6 +71,16 @@ export function exposures(
   return [...found.values()];
 }
 
+/** A route by which the cell gets to the read. */
+export function routeOf(
+  flow: Flow,
+  { leaving }: Spread<Situation>,
+  { at, cell }: Exposure,
+  isStart: (at: Situation) => boolean,
+): FlowNode[] {
+  return routeTo(at, ({ from }) => flow.cells.touches(leaving(from), cell), isStart);
+}
+
 /** `ready && score > 7` needs no score on a route that has shown `ready` to be false. */
 function decides({ place }: Access, edge: Edge, { factsAfter, edges }: Situation): boolean {
   const { condition } = edge;
@@ -91,13 +102,9 @@ function decides({ place }: Access, edge: Edge, { factsAfter, edges }: Situation
 
 /** The cells that some route has written. */
 export const possiblyWritten = memoized((flow: Flow): Spread<Situation> => {
-  const { cellsOf, itemStateOf } = dataflowOf(flow);
+  const { ownWrites, itemStateOf } = dataflowOf(flow);
   return spreadOver(flow, "forward", {
     through: ({ kind, node }, cells) =>
-      kind === "step"
-        ? union(cells, cellsOf(writesAt(node)))
-        : kind === "item"
-          ? without(cells, itemStateOf(node))
-          : cells,
+      kind === "step" ? union(cells, ownWrites(node)) : kind === "item" ? without(cells, itemStateOf(node)) : cells,
   });
 });

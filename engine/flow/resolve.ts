@@ -121,9 +121,12 @@ class Resolver {
       lists: [],
       reads: [],
       writes: [],
+      converged: undefined,
+      over: undefined,
       transitions: [],
       edges: [],
       incoming: [],
+      coverage: undefined,
       rank: -1,
     };
   }

@@ -9,7 +9,7 @@ import { isSerialMap } from "./gates.ts";
 import { type Edge, type Flow, type FlowNode, isStep, type StepList } from "./model.ts";
 import { link, type Vertex } from "./spread.ts";
 
-export type SiteKind =
+type SiteKind =
   /** A step with no steps inside it, or a held step. It reads, writes, and then follows its `then`. */
   | "step"
   /** A map, parallel step or sub-flow does its own reads here, and follows its `then` at "leave". */
@@ -32,7 +32,7 @@ export interface Site extends Vertex<Site> {
   readonly lane?: StepList;
 }
 
-export interface Sites {
+interface Sites {
   /** The start comes first and the end last. The sites inside a step lie between its "enter" and its "leave". */
   readonly all: readonly Site[];
   /** Where each step that a run can reach starts. */

@@ -10,7 +10,7 @@ import { dataflowOf } from "./dataflow.ts";
 import { bearingOn, equals, type Fact, Facts } from "./facts.ts";
 import { inputsOf } from "./inputs.ts";
 import { isInLoop, loopAround } from "./loops.ts";
-import { activeIn, type Edge, type Flow, type FlowNode, type StepList, writesAt } from "./model.ts";
+import { activeIn, type Edge, type Flow, type FlowNode, type StepList } from "./model.ts";
 import { aliasOf, initialAt, lengthOf, type Scope } from "./places.ts";
 import { type Site, sitesOf } from "./sites.ts";
 import { type Link, link, type Rules, type Spread, spread, type Vertex } from "./spread.ts";
@@ -28,7 +28,7 @@ export interface Situation extends Vertex<Situation>, Pick<Site, "kind" | "node"
   coverage?: Coverage;
 }
 
-export interface Situations {
+interface Situations {
   /** In the order of their sites. */
   readonly all: readonly Situation[];
   /** Empty for a step that no run gets to. */
@@ -119,8 +119,8 @@ class Explorer {
 
   /** Other items run before a map's item and after it, and may change what they share. */
   readonly #changedAt = memoized(({ kind, node }: Site): CellSet => {
-    const { cellsOf, sharedWritesOf, itemStateOf, ownCellsOf } = dataflowOf(this.#flow);
-    if (kind === "step") return cellsOf(writesAt(node));
+    const { ownWrites, sharedWritesOf, itemStateOf, ownCellsOf } = dataflowOf(this.#flow);
+    if (kind === "step") return ownWrites(node);
     if (kind === "next-item") return ownCellsOf(node);
     const isAroundItem = kind === "item" || (kind === "lane-end" && node.step.kind === "map");
     return isAroundItem ? union(sharedWritesOf(node), itemStateOf(node)) : false;

@@ -43,13 +43,14 @@ function connectAsWritten(node: FlowNode, following: Destination, context: Conte
   node.edges = node.transitions.filter((_, index) => coverage.taken[index]);
 }
 
-function plainEdge(from: FlowNode, to: Destination): Edge {
-  return { from, to, branch: undefined, condition: undefined, wording: undefined, tests: [], max: undefined };
+/** Every edge has the same keys in the same order, since the checks are much slower on objects of many shapes. */
+function plainEdge(from: FlowNode, to: Destination, branch?: Branch): Edge {
+  return { from, to, branch, condition: undefined, wording: undefined, tests: [], max: branch?.max };
 }
 
 function branchEdge(node: FlowNode, branch: Branch, context: Context): Edge {
-  const edge = { ...plainEdge(node, destinationOf(branch.to, node.list, context)), branch, max: branch.max };
-  if (!branch.when) return edge;
+  const to = destinationOf(branch.to, node.list, context);
+  if (!branch.when) return plainEdge(node, to, branch);
   const { value, at } = branch.when;
   const { places, skillfold } = context;
   const { scope: innermost } = node.list;
@@ -66,7 +67,7 @@ function branchEdge(node: FlowNode, branch: Branch, context: Context): Edge {
   const tests = subjects.map(
     ({ path, place, scope }): Access => ({ path, place, scope, node, use: "condition", optional: false, at }),
   );
-  return { ...edge, condition, wording, tests };
+  return { from: node, to, branch, condition, wording, tests, max: branch.max };
 }
 
 function destinationOf({ value, at }: Located, list: StepList, { skillfold, findings, suggest }: Context): Destination {

@@ -19,6 +19,7 @@ export const UNKNOWN: ValueType = { kind: "unknown" };
 /** A list's length. Unlike any other number it is whole, and never below 0. */
 export const COUNT: ValueType = { kind: "number" };
 export const PRIMITIVES = ["string", "number", "bool"] as const;
+const PRIMITIVE_TYPES = PRIMITIVES.map((kind) => ({ kind }));
 export const MOST_NESTED = 32;
 
 export const STAGE_RESULT: RecordType = {
@@ -45,8 +46,8 @@ export function parseType(
   const text = written.trim();
   const named = records.get(text);
   if (named) return named;
-  const primitive = PRIMITIVES.find((name) => name === text);
-  if (primitive) return { kind: primitive };
+  const primitive = PRIMITIVE_TYPES.find(({ kind }) => kind === text);
+  if (primitive) return primitive;
 
   const [, form, inner = ""] = /^(list|enum)\s*<(.*)>$/s.exec(text) ?? [];
   if (form === "enum") return parseEnum(inner);

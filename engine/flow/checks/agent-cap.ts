@@ -4,6 +4,7 @@ import type { Flow } from "../model.ts";
 import { along, describeRoute, earliest, nameOf, roundTrip } from "../routes.ts";
 import { countOfList, countOfStep, worstCaseOfStep } from "../worst-case.ts";
 import { worstCaseOf } from "../worst-run.ts";
+import { HOW_TO_CAP } from "./uncapped-loop.ts";
 
 const code = "agent-cap";
 
@@ -40,8 +41,7 @@ function unbounded(flow: Flow, consequence: string): Finding[] {
     if (isTrap(loop) || loop.every((node) => countOfStep(node).through <= 0)) continue;
     const route = roundTrip(loop, earliest(loop), lastingSuccessors);
     const message = `The loop ${describeRoute(route)} has no \`max\`, ${consequence}`;
-    const help = "Put `max` on the branch that goes back, and follow it with `- else: blocked`.";
-    findings.push(along(error(atKey(earliest(loop).step.at), { code, message, help }), route));
+    findings.push(along(error(atKey(earliest(loop).step.at), { code, message, help: HOW_TO_CAP }), route));
   }
   for (const node of flow.active) {
     const { step } = node;

@@ -2,11 +2,11 @@ import { error, type Finding, warning } from "../../support/diagnostic.ts";
 import { type CellSet, type Span, union, without } from "../cell-set.ts";
 import { dataflowOf } from "../dataflow.ts";
 import { assumedInputs, declaredWrites, startsWithValue, supplierOf } from "../inputs.ts";
-import { replacedAt } from "../members.ts";
+import { replacedAt, untilWritten } from "../members.ts";
 import { type Access, clearedAt, type Flow, type FlowNode, mayNotDeliver } from "../model.ts";
 import { initialAt, overlap } from "../places.ts";
-import { type Exposure, exposures, VERBS } from "../reads.ts";
-import { along, describeRoute, distinct, nameOf, routeTo } from "../routes.ts";
+import { type Exposure, exposures, routeOf, VERBS } from "../reads.ts";
+import { along, describeRoute, distinct, nameOf } from "../routes.ts";
 import { type Situation, spreadOver } from "../situations.ts";
 import type { Spread } from "../spread.ts";
 import { livesOutside } from "../state.ts";
@@ -52,7 +52,7 @@ function reportUnwritten(flow: Flow, exposure: Exposure, unwritten: Spread<Situa
   const unsupplied = read.use === "read" ? unsuppliedByLoop(flow, read, exposure.cells) : cell;
   const isStart = ({ rank, kind, node: map }: Situation) =>
     field.owner ? kind === "item" && map.lists[0]!.scope === field.owner : rank === 0;
-  const route = routeTo(exposure.at, ({ from }) => flow.cells.touches(unwritten.leaving(from), cell), isStart);
+  const route = routeOf(flow, unwritten, exposure, isStart);
   const message = `${nameOf(node)} ${VERBS[read.use]} ${path} before it is written, on the route ${describeRoute(route)}`;
   const optional = read.use === "read" ? `, or read it as ${path}? if the step can do without it` : "";
 
@@ -103,23 +103,16 @@ function whyUnwritten(flow: Flow, missing: Span, { place: { field }, node }: Acc
 /** A skipped step takes away the earlier value of what it writes, unless there is a default to fall back on. */
 function readsOfCleared(flow: Flow): Finding[] {
   const clears = (node: FlowNode) => clearedAt(node).filter(({ place }) => initialAt(place) === undefined);
-  const all = flow.active.flatMap(clears);
-  if (all.length === 0) return [];
+  if (!flow.active.some((node) => clears(node).length > 0)) return [];
   const { cellsOf } = dataflowOf(flow);
-  const cleared = spreadOver(flow, "forward", {
-    through: (at, cells) => union(without(cells, replacedAt(flow, at)), at.kind === "step" && cellsOf(clears(at.node))),
-  });
-  return exposures(flow, cleared, ({ optional }) => !optional).map(({ read, at, cell }) => {
-    const isCause = ({ kind, node }: Situation) =>
-      kind === "step" && clears(node).some(({ place }) => overlap(place, cell));
-    const route = routeTo(
-      at,
-      ({ from }) => flow.cells.touches(cleared.leaving(from), cell),
-      (each) => isCause(each) && (each !== at || read.use === "condition"),
-    );
-    const cause =
-      route.find((node) => clears(node).some(({ place }) => overlap(place, cell))) ??
-      all.find(({ place }) => overlap(place, cell))!.node;
+  const cleared = untilWritten(flow, ({ node }) => cellsOf(clears(node)));
+  return exposures(flow, cleared, ({ optional }) => !optional).map((exposure) => {
+    const { read, at, cell } = exposure;
+    const isCause = (node: FlowNode) => clears(node).some(({ place }) => overlap(place, cell));
+    const isStart = (each: Situation) =>
+      each.kind === "step" && isCause(each.node) && (each !== at || read.use === "condition");
+    const route = routeOf(flow, cleared, exposure, isStart);
+    const cause = route.find(isCause) ?? flow.active.find(isCause)!;
     const message = `${nameOf(read.node)} ${VERBS[read.use]} ${read.path}, which has no value once ${nameOf(cause)} is skipped`;
     const help =
       "To go on with the earlier value, use `policy: use-latest`. To go on with a fixed one, give the field a `default`.";

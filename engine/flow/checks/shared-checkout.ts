@@ -1,3 +1,4 @@
+import { unique } from "../../support/collections.ts";
 import { atKey, error, type Finding, warning } from "../../support/diagnostic.ts";
 import { clashes, describePair, editingOf, howToSeparate } from "../concurrency.ts";
 import type { Flow, FlowNode } from "../model.ts";
@@ -15,7 +16,7 @@ export function sharedCheckout(flow: Flow): Finding[] {
         .map((agent) => ({ node, agent }));
     return clashes(flow, claimsOf, () => "checkout").map(({ container, first, second }) => {
       const pair = describePair(container, first.node, second.node);
-      const agents = [...new Set([first.agent, second.agent])];
+      const agents = unique([first.agent, second.agent]);
       const names = (isCertain ? agents : agents.filter((agent) => editingOf(agent) === "possible"))
         .map(({ name }) => name)
         .join(" and ");

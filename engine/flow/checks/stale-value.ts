@@ -5,8 +5,8 @@ import { dataflowOf } from "../dataflow.ts";
 import { startsWithValue } from "../inputs.ts";
 import { type Access, activeIn, clearedAt, type Flow, type FlowNode, mayNotDeliver, writesAt } from "../model.ts";
 import { belongsTo, overlap } from "../places.ts";
-import { exposures, possiblyWritten, VERBS } from "../reads.ts";
-import { along, describeRoute, distinct, nameOf, routeTo } from "../routes.ts";
+import { exposures, possiblyWritten, routeOf, VERBS } from "../reads.ts";
+import { along, describeRoute, distinct, nameOf } from "../routes.ts";
 import { hasNextItem } from "../sites.ts";
 import { type Situation, situationsIn, spreadOver } from "../situations.ts";
 
@@ -23,7 +23,7 @@ export function staleValue(flow: Flow): Finding[] {
 }
 
 function staleIn(flow: Flow, map: FlowNode): Finding[] {
-  const { cellsOf, sharedWritesOf } = dataflowOf(flow);
+  const { cellsOf, ownWrites, sharedWritesOf } = dataflowOf(flow);
   const { scope } = map.lists[0]!;
   const among = situationsIn(flow, map);
   const isStart = ({ kind, node }: Situation) => kind === "item" && node === map;
@@ -35,9 +35,9 @@ function staleIn(flow: Flow, map: FlowNode): Finding[] {
       among,
     );
   const previous = inItem(sharedWritesOf(map), (node, cells) =>
-    without(cells, cellsOf(mayNotDeliver(node) ? clearedAt(node) : writesAt(node))),
+    without(cells, mayNotDeliver(node) ? cellsOf(clearedAt(node)) : ownWrites(node)),
   );
-  const own = inItem(false, (node, cells) => union(cells, cellsOf(writesAt(node))));
+  const own = inItem(false, (node, cells) => union(cells, ownWrites(node)));
 
   const writers = groupBy(activeIn(map.lists).flatMap(writesAt), ({ place }) => place.field);
   const writersOf = ({ place }: Access) => writers.get(place.field)!.filter((write) => overlap(write.place, place));
@@ -54,9 +54,10 @@ function staleIn(flow: Flow, map: FlowNode): Finding[] {
     return !buildsOnIt && (hadValue(read) ? !writersOf(read).every(revises) : read.optional);
   };
   const alsoOwn = new Set(exposures(flow, own, () => true, among).map(({ read }) => read));
-  return exposures(flow, previous, counts, among).flatMap(({ read, at, cell }) => {
+  return exposures(flow, previous, counts, among).flatMap((exposure) => {
+    const { read } = exposure;
     if (!alsoOwn.has(read)) return [];
-    const route = routeTo(at, ({ from }) => flow.cells.touches(previous.leaving(from), cell), isStart);
+    const route = routeOf(flow, previous, exposure, isStart);
     const message = `${nameOf(read.node)} ${VERBS[read.use]} the ${read.path} that the previous item left, when an item starts with ${describeRoute(route)}`;
     const help = `Give each item its own: declare ${read.place.field.declared.name} under the \`state\` of ${nameOf(map)}.`;
     return along(warning(read.at, { code: "stale-value", message, help }), route);

@@ -1,6 +1,6 @@
 // A failure that no branch tells from a success lets the run go on as if all were well. So each way in which a verdict
 // can say "failed" is followed from its write, along the transitions that would not notice it.
-import { memoized } from "../../support/collections.ts";
+import { memoized, unique } from "../../support/collections.ts";
 import { type Finding, warning } from "../../support/diagnostic.ts";
 import { type CellSet, type Span, union, without } from "../cell-set.ts";
 import { reachable } from "../components.ts";
@@ -83,9 +83,9 @@ function haltGoesOn({ edge }: Link<Situation>, place: Place): boolean {
 
 function search(flow: Flow, loss: Loss, reading: (node: FlowNode) => Reading, canEnd: (at: Situation) => CellSet) {
   const { cells } = flow;
-  const { cellsOf, itemStateOf } = dataflowOf(flow);
+  const { ownWrites, ownCellsOf, itemStateOf } = dataflowOf(flow);
   const goneAt = ({ kind, node }: Situation): CellSet =>
-    kind === "step" ? cellsOf(writesAt(node)) : kind === "lane-end" && node.step.kind === "map" && itemStateOf(node);
+    kind === "step" ? ownWrites(node) : kind === "lane-end" && node.step.kind === "map" && itemStateOf(node);
   const lostAt = (at: Situation): CellSet =>
     at.kind === "end"
       ? loss === "ending"
@@ -99,7 +99,7 @@ function search(flow: Flow, loss: Loss, reading: (node: FlowNode) => Reading, ca
     along,
     // An empty list has no results in it.
     through: (at, later) =>
-      union(without(later, at.kind === "no-items" ? dataflowOf(flow).ownCellsOf(at.node) : goneAt(at)), lostAt(at)),
+      union(without(later, at.kind === "no-items" ? ownCellsOf(at.node) : goneAt(at)), lostAt(at)),
   });
   return {
     loses: (link: Link<Situation>, verdict: Span) => cells.touches(along(link, leaving(link.to)), verdict),
@@ -160,16 +160,11 @@ function report(
   const { node, path, place, at } = write;
   const isStatus = isStageStatus(verdict);
   const result = isStatus && verdict !== place ? path + pathBelow(place, verdict.parent) : path;
-  const says = isStatus ? `says ${[...new Set(failures)].join(" or ")} in ${result}` : `sets ${path} to false`;
+  const says = isStatus ? `says ${unique(failures).join(" or ")} in ${result}` : `sets ${path} to false`;
   // A halt in an item or a branch keeps the run from finishing, but not from the steps on this route.
-  const fate =
-    !goal || (laneOf(node) && !failures.includes("blocked"))
-      ? "goes on"
-      : goal.kind === "end"
-        ? "finishes"
-        : goal.kind === "step"
-          ? `goes on until ${nameOf(goal.node)} replaces it`
-          : "goes on";
+  const last = laneOf(node) && !failures.includes("blocked") ? undefined : goal;
+  const until = last?.kind === "step" ? ` until ${nameOf(last.node)} replaces it` : "";
+  const fate = last?.kind === "end" ? "finishes" : `goes on${until}`;
   const message = `If ${nameOf(node)} ${says}, no branch tells that from success, and the run ${fate}: ${describeRoute(route)}`;
   const help = !isStatus
     ? `Branch on ${path}, or remove \`converged\` so that a discussion without agreement stops the run.`

@@ -2,16 +2,16 @@
 // to produce the member, and a read after that step when it is held.
 import { append } from "../../support/collections.ts";
 import { error, type Finding, warning } from "../../support/diagnostic.ts";
-import { type CellSet, intersection, union, without } from "../cell-set.ts";
+import { intersection } from "../cell-set.ts";
 import { dataflowOf } from "../dataflow.ts";
 import { declaredWrites } from "../inputs.ts";
-import { filledLater, replacedAt, writtenBelow } from "../members.ts";
+import { filledLater, untilWritten, writtenBelow } from "../members.ts";
 import { type Access, type Flow, mayNotDeliver, withInner, writesAt } from "../model.ts";
 import { ITEM, lineage, overlap, type Place } from "../places.ts";
-import { type Exposure, exposures, VERBS } from "../reads.ts";
+import { type Exposure, exposures, routeOf, VERBS } from "../reads.ts";
 import { asWritten } from "../resolve.ts";
-import { along, describeRoute, distinct, nameOf, routeTo } from "../routes.ts";
-import { type Situation, spreadOver } from "../situations.ts";
+import { along, describeRoute, distinct, nameOf } from "../routes.ts";
+import type { Situation } from "../situations.ts";
 
 const code = "read-before-write";
 
@@ -19,14 +19,6 @@ export function unfilledMember(flow: Flow): Finding[] {
   if (writtenBelow(flow).size === 0) return [];
   const findings = [...readsAfterHeldWriter(flow), ...readsBeforeProducer(asWritten(flow))];
   return distinct(findings, ({ at, route }) => [at, route?.at(-1)]);
-}
-
-/** Follows cells from the steps that `adds` names until they are written. */
-function untilWritten(flow: Flow, adds: (at: Situation) => CellSet, initial: CellSet = false) {
-  return spreadOver(flow, "forward", {
-    initial,
-    through: (at, cells) => union(without(cells, replacedAt(flow, at)), at.kind === "step" && adds(at)),
-  });
 }
 
 /** The members that still have the value that came with the whole. */
@@ -52,14 +44,13 @@ function readsBeforeProducer(flow: Flow): Finding[] {
   const counts = (read: Access) =>
     !read.optional && read.scope !== undefined && producerOf(read) !== undefined && !isGuard(read);
   const cells = asTheyCame(flow);
-  return exposures(flow, cells, counts).flatMap(({ read, at, cell }) => {
+  return exposures(flow, cells, counts).flatMap((exposure) => {
+    const { read, at } = exposure;
     const producer = producerOf(read)!;
     const isOtherItem = at.node !== read.node;
     if (isOtherItem && producer.scope === read.scope) return [];
     const isStart = ({ kind, node }: Situation) => kind === "enter" && node.lists[0]!.scope === read.scope;
-    const route = isOtherItem
-      ? [at.node, read.node]
-      : routeTo(at, ({ from }) => flow.cells.touches(cells.leaving(from), cell), isStart);
+    const route = isOtherItem ? [at.node, read.node] : routeOf(flow, cells, exposure, isStart);
     const where = isOtherItem ? "for an item whose turn has not come" : `on the route ${describeRoute(route)}`;
     const message = `${nameOf(read.node)} ${VERBS[read.use]} ${read.path} before ${nameOf(producer.node)} writes it, ${where}, so whoever makes the list has to invent it`;
     const optional = read.use === "read" ? `, or read it as ${read.path}?` : "";

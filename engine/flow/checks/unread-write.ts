@@ -1,10 +1,11 @@
 import { type Finding, hint } from "../../support/diagnostic.ts";
+import { dataflowOf } from "../dataflow.ts";
 import { type Flow, readsIn, writesAt } from "../model.ts";
 import { verdictsOf } from "../results.ts";
 import { along, nameOf } from "../routes.ts";
 
 export function unreadWrite(flow: Flow): Finding[] {
-  const read = flow.cells.of(readsIn([flow.root]).map(({ place }) => place));
+  const read = dataflowOf(flow).cellsOf(readsIn([flow.root]));
   return flow.active
     .flatMap(writesAt)
     .filter(

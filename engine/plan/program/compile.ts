@@ -134,13 +134,14 @@ function stepOf(flow: Flow, node: FlowNode, { delegation, expandTask }: ProgramO
 
   const doer = step.kind === "agent" ? node.agents[0] : undefined;
   const task = step.task && (expandTask?.(step.task, within(step.at, "task"), doer?.name) ?? step.task).trimEnd();
-  const work = { ...common, task, ...dutiesOf(flow, node) };
+  // Spreading is several times slower on Node 20, which shows in a flow of thousands of steps.
+  const work = Object.assign(common, { task }, dutiesOf(flow, node));
   const workerOf = (agent: FlowAgent | undefined): Run.Worker => {
     if (!agent || !node.invoked.includes(agent)) return {};
     const name = agent.kind === "built-in" ? delegation?.generalAgent : delegation?.locate(agent.name);
     return { agent: name ?? agent.name, worktree: agent.isolation === "worktree" || undefined };
   };
-  if (step.kind === "agent") return { kind: "agent", ...work, ...workerOf(doer) };
+  if (step.kind === "agent") return Object.assign({ kind: step.kind }, work, workerOf(doer));
   if (step.kind === "gate") return { kind: "gate", ...work, action: step.action };
   if (step.kind === "async") return { kind: "async", ...work, policy: step.policy };
   return {
@@ -166,11 +167,11 @@ function dutiesOf(flow: Flow, node: FlowNode) {
   const { step } = node;
   const checked = step.checks.flatMap(({ value }) => checkedSteps(flow, node, value));
   const theirWrites = checked.flatMap((author) => withInner(author).flatMap(({ writes }) => writes));
-  const readOf = (read: Access): Run.Read => ({
-    ...pathFor(flow, read),
-    schema: readSchemaOf(read.place.type),
-    hidesReasons: theirWrites.some(({ place }) => overlap(place, read.place)) || undefined,
-  });
+  const readOf = (read: Access): Run.Read =>
+    Object.assign(pathFor(flow, read), {
+      schema: readSchemaOf(read.place.type),
+      hidesReasons: theirWrites.some(({ place }) => overlap(place, read.place)) || undefined,
+    });
   const writes = node.writes.filter((write) => write !== node.converged);
   const paths = writes.map((write) => pathFor(flow, write));
   const results = writes.map((write, index) => ({

@@ -19,20 +19,21 @@ export function pathFor(flow: Flow, { path, place, scope }: Subject): Path {
   const { field } = place;
   const { description, location } = field.declared;
   const keys = keysBelow(scope?.item ?? lineage(place).at(-1)!, place);
-  const common = {
-    name: path.replace(/^state\./, ""),
-    map: mapNumbers(flow).get(scope ?? field.owner),
-    members: keys.filter((key) => typeof key === "string"),
-    isLength: keys.at(-1) === LENGTH || undefined,
-  };
+  const name = path.replace(/^state\./, "");
+  const map = mapNumbers(flow).get(scope ?? field.owner);
+  const members = keys.filter((key) => typeof key === "string");
+  const isLength = keys.at(-1) === LENGTH || undefined;
   // A map takes its items as they are when it starts, wherever its list lives.
-  if (scope) return common;
+  if (scope) return { name, map, members, isLength };
   const file =
     location?.value.form === "file" &&
     `The run itself saves it in the file ${location.value.file}. Do not write that file. Where it differs from a value given here, a person has edited it, and the file counts.`;
   const outside = location && livesOutside(field) ? resolveLocation(location.value, flow.input.resources) : undefined;
   return {
-    ...common,
+    name,
+    map,
+    members,
+    isLength,
     field: field.declared.name,
     note: sentences(description, file) || undefined,
     outside: outside && sentences(outside.url, outside.url ? `(${outside.phrase})` : outside.phrase),
