@@ -85,17 +85,8 @@ export const hook: ArtifactKind<Hook> = {
 function nameOf({ event, handler: { type = "", command = type, args = [] } }: Omit<HookEntry, "name">): string {
   const text = [command, ...args].join(" ").slice(0, 1000);
   const script = /\/([\w-]+)\.\w{1,4}\b/.exec(text)?.[1];
-  return `${event}-${
-    slugOf(
-      script ??
-        text
-          .match(/[a-z][\w-]*/gi)
-          ?.slice(0, 2)
-          .join("-") ??
-        "",
-      32,
-    ) || type
-  }`;
+  const firstWords = (text.match(/[a-z][\w-]*/gi) ?? []).slice(0, 2).join("-");
+  return `${event}-${slugOf(script ?? firstWords, 32) || type}`;
 }
 
 /** Claude Code gains events often, so only a slip for a known one is an error. */

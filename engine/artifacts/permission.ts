@@ -7,7 +7,7 @@ import type { Artifact, ArtifactKind } from "./kind.ts";
 import { checkGrant, entryOf, merged, type SettingsEntry, settingsLoader } from "./settings-entry.ts";
 
 /** A member of a list, such as `Bash(git push:*)`, or the value of another key. */
-export interface PermissionRule extends SettingsEntry {
+interface PermissionRule extends SettingsEntry {
   readonly value: unknown;
 }
 

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { asDestination } from "../markdown/edits.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { type Finding, warning } from "../support/diagnostic.ts";
+import { wayFrom } from "../support/paths.ts";
 import { applyEdits, type TextEdit } from "../support/text.ts";
 import type { Reference, SourceText } from "./markdown-source.ts";
 
@@ -82,7 +83,7 @@ export function relocate(references: readonly Reference[], home: NewHome): Reloc
     // A placeholder stood for a whole path, as a shell needs it, so it is not replaced by one from the text's folder.
     const from = base === "file" || isLink ? home.folder : undefined;
     if (base === "file" && posix.join(from ?? ".", path, ".") === posix.join(place, ".")) continue;
-    const moved = from === undefined ? home.rooted(place) : posix.relative(`/${from}`, `/${place}`) || ".";
+    const moved = from === undefined ? home.rooted(place) : wayFrom(from, place);
     relocation.edits.push([start, end, (isLink ? asDestination(moved) : moved) + (written.endsWith("/") ? "/" : "")]);
   }
   return relocation;

@@ -34,7 +34,7 @@ const IMPORT_DEPTH = 4;
 
 export const rule: ArtifactKind<Rule> = {
   define(context) {
-    const { graph, files, sources, config, configFolder } = context;
+    const { graph, config, configFolder } = context;
     /** A file of ours in one of these would be read back as a source. */
     const sourceFolders = graph.view("source-folders", () => {
       const { setup, declarations = [] } = config() ?? {};
@@ -52,34 +52,33 @@ export const rule: ArtifactKind<Rule> = {
         const globs = globsFor(source.document, inherited);
         const folders = globs.length > 0 ? foldersOf(globs) : undefined;
         const isFree = (folder: string) => !sourceFolders().some((other) => isWithin(folder, other));
-        function bodyFor(target: string | undefined) {
-          const written = source.versionFor(target).body;
-          const unfollowed: string[] = [];
-          const edits = (source.document.imports ? importsIn(written) : []).flatMap(
-            ({ start, end, path }): TextEdit[] => {
-              const file = joinPath(parentOf(source.file), path);
-              const isRule =
-                posix.basename(file) === "AGENTS.md" || (/\.md$/i.test(path) && sources.imported(source, path));
-              const [from, to] = [lineStart(written, start), lineEnd(written, end)];
-              if (isRule && written.slice(from, to).trim().length === end - start)
-                return [[from, Math.min(to + 1, written.length), ""]];
-              if (
-                !isRule &&
-                (/^[~/]/.test(path) ? !/\.\w+$/.test(path) : isFetched(file) || files.realPath(file) === undefined)
-              )
-                return [];
-              if (!isRule) unfollowed.push(path);
-              return [[start, end, `\`${path}\``]];
-            },
-          );
-          const body = applyEdits(written, edits);
-          return { body: body.slice(...bodyRange(body, 0)), unfollowed };
-        }
+        const bodyFor = (target: string | undefined) => withoutImports(source, target, context);
         return { ...source, globs, folders: folders?.every(isFree) ? folders : undefined, importers, bodyFor };
       },
     );
   },
 };
+
+/** An import that is a rule of its own goes with its line. Any other is left as the name of its file. */
+function withoutImports(source: MarkdownSource, target: string | undefined, { files, sources }: KindContext) {
+  const written = source.versionFor(target).body;
+  const unfollowed: string[] = [];
+  const edits = (source.document.imports ? importsIn(written) : []).flatMap(({ start, end, path }): TextEdit[] => {
+    const file = joinPath(parentOf(source.file), path);
+    const named: TextEdit = [start, end, `\`${path}\``];
+    if (posix.basename(file) === "AGENTS.md" || (/\.md$/i.test(path) && sources.imported(source, path))) {
+      const [from, to] = [lineStart(written, start), lineEnd(written, end)];
+      const isWholeLine = written.slice(from, to).trim().length === end - start;
+      return [isWholeLine ? [from, Math.min(to + 1, written.length), ""] : named];
+    }
+    const isFile = /^[~/]/.test(path) ? /\.\w+$/.test(path) : !isFetched(file) && files.realPath(file) !== undefined;
+    if (!isFile) return [];
+    unfollowed.push(path);
+    return [named];
+  });
+  const body = applyEdits(written, edits);
+  return { body: body.slice(...bodyRange(body, 0)), unfollowed };
+}
 
 /** Other tools' keys for a scope count too, so that a scoped rule is never loaded always. */
 function globsFor(document: MarkdownDocument | undefined, inherited: readonly string[] = []): readonly string[] {

@@ -5,6 +5,7 @@ import { joinPath } from "../sources/confined-paths.ts";
 import { packageFolderOf } from "../sources/npm.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { slugOf } from "../support/names.ts";
+import { wayFrom } from "../support/paths.ts";
 import type { KindContext } from "./kind.ts";
 import {
   type ModuleScope,
@@ -51,8 +52,7 @@ const RUNS_IT =
 export const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd)$/;
 
 /** The project's folder, from the root config. */
-export const projectFolderOf = ({ configFolder }: KindContext): string =>
-  posix.relative(`/${configFolder()}`, "/") || ".";
+export const projectFolderOf = ({ configFolder }: KindContext): string => wayFrom(configFolder(), ".");
 
 function once<Value>(work: () => Value): () => Value {
   let done: { value: Value } | undefined;

@@ -70,7 +70,7 @@ export function settingsLoader<Entry extends Artifact, Value extends Artifact>(
   };
 }
 
-export interface Power {
+interface Power {
   readonly key: SettingsKey;
   /** As in "runs npx docs-mcp". */
   readonly what: string;

@@ -13,7 +13,7 @@ interface Input {
 }
 
 /** Copilot CLI's names are those in camel case. */
-export interface HookEvent {
+interface HookEvent {
   readonly cwd: string;
   readonly prompt?: string;
   readonly session_id?: string;
@@ -58,7 +58,7 @@ const DIALECTS: Record<HookedTool, Dialect> = {
   },
 };
 
-export interface HookCall extends Pick<Caller, "guard"> {
+interface HookCall extends Pick<Caller, "guard"> {
   readonly tool: HookedTool;
   readonly moment: Moment;
   readonly env: Readonly<Record<string, string | undefined>>;

@@ -18,7 +18,7 @@ const LONGEST_SCRIPT = 512 * 1024;
 const TEMPLATE = "workflow-template.js";
 const ORIGIN = "saved-from";
 
-export interface Call {
+interface Call {
   /** The folder of run.mjs. */
   readonly folder: string;
   readonly cwd: string;
@@ -39,7 +39,7 @@ interface Returned {
   readonly error: string;
 }
 
-export type Reply = { readonly ok: boolean; readonly [key: string]: unknown };
+type Reply = { readonly ok: boolean; readonly [key: string]: unknown };
 
 const COMMANDS = new Map<string, (context: Context, ...args: string[]) => Reply>([
   ["start", start],

@@ -10,7 +10,7 @@ import { fitsWorkflow, startWith, stateOf } from "./protocol.ts";
 type StartAgent = (prompt: string, options: { label: string; agentType?: string; schema: unknown }) => Promise<unknown>;
 
 /** A run that has begun. */
-export interface Saved {
+interface Saved {
   readonly run: string;
   readonly journal: Journal;
 }

@@ -28,7 +28,7 @@ export interface RunSummary {
   readonly gaps: number;
 }
 
-export interface SavedRun {
+interface SavedRun {
   readonly summary: RunSummary;
   readonly run: Run;
 }

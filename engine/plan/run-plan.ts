@@ -12,7 +12,7 @@ import { singleLine } from "../run/text.ts";
 import { counted } from "../support/text.ts";
 import { pathOf } from "./state-text.ts";
 
-export interface Stage {
+interface Stage {
   readonly step: string;
   readonly label: string;
   readonly kind: "agent" | "discussion" | "gate" | "async";
@@ -27,7 +27,7 @@ export interface Stage {
 }
 
 /** A step that holds other steps. Its label holds or drops them all. */
-export interface Group {
+interface Group {
   readonly step: string;
   readonly label: string;
   readonly kind: "map" | "parallel" | "subflow";
@@ -36,7 +36,7 @@ export interface Group {
   readonly maxItems?: number;
 }
 
-export interface HeldStage {
+interface HeldStage {
   readonly step: string;
   readonly label: string;
   readonly reason: string;
@@ -44,7 +44,7 @@ export interface HeldStage {
   readonly stops: boolean;
 }
 
-export interface LoopCap {
+interface LoopCap {
   readonly step: string;
   readonly label: string;
   /** Where the capped branch goes. Absent, like `max`, for a loop with no cap. */

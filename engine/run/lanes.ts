@@ -9,7 +9,7 @@ export interface Lane {
   readonly order: readonly number[];
 }
 
-export type Starter = (lane: Lane) => Work;
+type Starter = (lane: Lane) => Work;
 
 /**
  * Yields a ticket to wait for its outcome, or starters to wait for new lanes and learn whether all of them ended.

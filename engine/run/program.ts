@@ -115,16 +115,16 @@ interface Work extends Common {
   readonly checks?: readonly string[];
 }
 
-export interface AgentStep extends Work, Worker {
+interface AgentStep extends Work, Worker {
   readonly kind: "agent";
 }
 
-export interface GateStep extends Work {
+interface GateStep extends Work {
   readonly kind: "gate";
   readonly action: string;
 }
 
-export interface AsyncStep extends Work {
+interface AsyncStep extends Work {
   readonly kind: "async";
   readonly policy: "block" | "skip" | "use-latest";
 }
@@ -151,7 +151,7 @@ export interface MapStep extends Common {
   readonly start: Destination;
 }
 
-export interface GroupStep extends Common {
+interface GroupStep extends Common {
   readonly kind: "parallel" | "subflow";
   /** Where each branch starts. A sub-flow has one. */
   readonly starts: readonly Destination[];

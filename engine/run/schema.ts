@@ -16,7 +16,7 @@ export interface Schema {
   readonly $defs?: { readonly [name: string]: Schema };
 }
 
-export interface StageResult {
+interface StageResult {
   readonly status: "pass" | "pass-with-gap" | "blocked" | "halt";
   readonly gaps?: readonly string[];
   readonly reason?: string;

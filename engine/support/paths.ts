@@ -1,5 +1,6 @@
 // Paths inside the engine have forward slashes on every system.
-import { relative, sep } from "node:path";
+
+import { posix, relative, sep } from "node:path";
 import { orUndefined } from "./or-undefined.ts";
 
 /** The folders that a path lies in, as far as it names them. */
@@ -13,6 +14,11 @@ export function ancestorsOf(path: string): string[] {
 /** `path` as the graph writes it: relative to `root`, with forward slashes. */
 export function relativeTo(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/") || ".";
+}
+
+/** The way from a folder to a path, where both start from one root. */
+export function wayFrom(folder: string, path: string): string {
+  return posix.relative(`/${folder}`, `/${path}`) || ".";
 }
 
 export function childOf(folder: string, name: string): string {

@@ -2,32 +2,23 @@ import type { AcceptedLosses } from "../config/model.ts";
 import type { CompiledTarget } from "../output/compiled-output.ts";
 import type { Finding } from "../support/diagnostic.ts";
 import { lossFinding } from "./kit/loss.ts";
+import { CLAUDE_TARGETS } from "./settings/claude-settings.ts";
+
+const AGENTS = { what: "agents", kinds: ["agent", "flow"] };
 
 /** Each row: a tool, its own target, and the other targets whose agents or skills it loads as well. */
 export const OVERLAPS = [
-  {
-    tool: "Cursor",
-    own: "cursor",
-    reads: ["claude-code", "agent-teams", "codex"],
-    what: "agents",
-    kinds: ["agent", "flow"],
-  },
-  { tool: "Copilot", own: "copilot", reads: ["claude-code", "agent-teams"], what: "agents", kinds: ["agent", "flow"] },
-  { tool: "Goose", own: "goose", reads: ["claude-code", "agent-teams"], what: "agents", kinds: ["agent", "flow"] },
-  {
-    tool: "Windsurf",
-    own: "windsurf",
-    reads: ["claude-code", "agent-teams"],
-    what: "agents",
-    kinds: ["agent", "flow"],
-  },
-  { tool: "OpenCode", own: "opencode", reads: ["claude-code", "agent-teams"], what: "orchestrator", kinds: ["flow"] },
-] as const;
+  { tool: "Cursor", own: "cursor", reads: [...CLAUDE_TARGETS, "codex"], ...AGENTS },
+  { tool: "Copilot", own: "copilot", reads: CLAUDE_TARGETS, ...AGENTS },
+  { tool: "Goose", own: "goose", reads: CLAUDE_TARGETS, ...AGENTS },
+  { tool: "Windsurf", own: "windsurf", reads: CLAUDE_TARGETS, ...AGENTS },
+  { tool: "OpenCode", own: "opencode", reads: CLAUDE_TARGETS, what: "orchestrator", kinds: ["flow"] },
+];
 
 /** Where Claude Code's agents are, which the tools above load too. */
 export const CLAUDE_AGENTS = ".claude/agents";
 
-export interface Overlapping {
+interface Overlapping {
   readonly at: Finding["at"];
   readonly acceptLoss: AcceptedLosses;
   /** The Markdown agents whose sources are in Claude Code's folder. */
@@ -42,11 +33,10 @@ export function overlapFindings(
   return OVERLAPS.flatMap(({ tool, own, reads, what, kinds }) => {
     const artifactsOf = (name: string) =>
       (targets.find((target) => target.name === name)?.outputs ?? []).flatMap(({ artifact }) =>
-        kinds.some((kind) => kind === artifact.kind) ? `${artifact.kind} ${artifact.name}` : [],
+        kinds.includes(artifact.kind) ? `${artifact.kind} ${artifact.name}` : [],
       );
     const loaded = new Set(artifactsOf(own));
-    const others: string[] =
-      loaded.size === 0 ? [] : reads.filter((name) => artifactsOf(name).some((each) => loaded.has(each)));
+    const others = loaded.size === 0 ? [] : reads.filter((name) => artifactsOf(name).some((each) => loaded.has(each)));
     if (others.length === 0 && inPlace.some((name) => loaded.has(`agent ${name}`))) others.push(CLAUDE_AGENTS);
     if (others.length === 0) return [];
     const message = `${tool} loads the ${what} of ${others.join(" and ")} as well as those of ${own}, so it finds them twice`;

@@ -32,7 +32,7 @@ import { keysBelow, schemaOfObject, schemaOfType } from "./schemas.ts";
 
 const MOST_AT_ONCE = 16;
 
-export interface ProgramOptions {
+interface ProgramOptions {
   /** Absent for no tool in particular. */
   readonly delegation?: Delegation;
   readonly expandTask?: ExpandTask;

@@ -5,7 +5,7 @@ import { objectOf, type Schema } from "../../run/schema.ts";
 
 type Keys = readonly Place["key"][];
 
-export interface Property {
+interface Property {
   readonly name: string;
   readonly type: ValueType;
   /** The members that the value may leave out. */

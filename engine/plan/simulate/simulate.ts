@@ -10,7 +10,7 @@ import { Player } from "./player.ts";
 import { type Ending, readScript, type Scenario } from "./script.ts";
 import { asValue } from "./scripted-values.ts";
 
-export interface ScenarioOutcome {
+interface ScenarioOutcome {
   readonly name: string;
   readonly flow: string;
   readonly passed: boolean;

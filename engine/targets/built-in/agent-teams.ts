@@ -1,11 +1,10 @@
-import { slugOf } from "../../support/names.ts";
+import { LONGEST_NAME, slugOf } from "../../support/names.ts";
 import { askedBy, type Setting } from "../kit/agent-losses.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { setupOf } from "../setup/tools.ts";
 import { claudeAgent, claudeFields, claudeSkill } from "./claude-code.ts";
 
 const SUFFIX = "-team";
-const LONGEST_NAME = 64;
 
 /** The skill has a name of its own because claude-code, which may be built too, delegates differently. */
 function teamSkillName(orchestrator: string): string {

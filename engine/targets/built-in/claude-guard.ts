@@ -2,7 +2,7 @@
 import type { Output } from "../../output/outputs.ts";
 import { type HookHandler, type Hooks, isHooks, mapHandlers, namesSupportFiles } from "../../support/hooks.ts";
 import script from "../guard/claude.mjs?raw";
-import { inFolder } from "../kit/documents.ts";
+import { inFolder, jsonFile } from "../kit/documents.ts";
 import { guardedBy, type ScopeRules, scopesFile } from "../kit/scopes.ts";
 import { refusingIfGone, runScriptAbove } from "../kit/script-above.ts";
 import { supportPathOf } from "../kit/support.ts";
@@ -68,8 +68,7 @@ export function withTasksInFile(hooks: Hooks, context: EmitContext): { hooks: Ho
     const position = tasks.push(JSON.parse(args.at(-1) as string)) - 1;
     return { ...handler, command: `node "${args[0]}" ${position}` };
   });
-  const content = `${JSON.stringify(tasks, undefined, 2)}\n`;
-  return { hooks: commands, file: { type: "file", path: inFolder(context, "guard/tasks.json"), content } };
+  return { hooks: commands, file: jsonFile(inFolder(context, "guard/tasks.json"), tasks) };
 }
 
 /** The script, if these keys run it. */

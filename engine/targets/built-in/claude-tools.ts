@@ -6,7 +6,7 @@ import { canGuard, guardedBy, isScoped, type ScopeRules, scopeRulesOf } from "..
 import { parseTool } from "../kit/tool-names.ts";
 import { ownServersOf, toolPolicy } from "../kit/tool-policy.ts";
 
-export interface ClaudeTools {
+interface ClaudeTools {
   readonly tools?: readonly string[];
   readonly disallowedTools?: readonly string[];
   /** What only a hook can enforce. */

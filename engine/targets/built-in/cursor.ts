@@ -3,9 +3,8 @@ import type { AgentLosses } from "../kit/agent-losses.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { FULL_IDS, modelFor } from "../kit/models.ts";
 import { guardedSkill } from "../kit/skills.ts";
-import { hasWhole, readOnlyBy, WRITERS } from "../kit/tool-policy.ts";
-
-const EDITORS = ["Edit", "Write", "NotebookEdit"];
+import { EDITORS, hasWhole, readOnlyBy, WRITERS } from "../kit/tool-policy.ts";
+import { setupOf } from "../setup/tools.ts";
 
 /** `readonly` is its only restriction. It is also the nearest thing to lists that leave nothing to write with. */
 function isReadOnly(agent: Agent, losses: AgentLosses): boolean {
@@ -21,8 +20,6 @@ function isReadOnly(agent: Agent, losses: AgentLosses): boolean {
   }
   return isImplied || isDeniedEditing;
 }
-
-import { setupOf } from "../setup/tools.ts";
 
 export const cursor = defineTarget({
   name: "cursor",

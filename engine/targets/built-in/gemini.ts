@@ -112,7 +112,11 @@ export const gemini = defineTarget({
   },
   emit: { team: readableSupport },
   orchestrator: standardSkill,
-  manualOrchestrator: { ...command((name) => `commands/${name}.toml`, "{{args}}", COMMAND), serialize: wholeCommand },
+  manualOrchestrator: {
+    ...command((name) => `commands/${name}.toml`, "{{args}}"),
+    ...COMMAND,
+    serialize: wholeCommand,
+  },
   runGuard: geminiRunGuard,
   delegation: () => ({
     howToInvoke:

@@ -5,11 +5,13 @@ import type { Output } from "../../output/outputs.ts";
 import plugin from "../guard/opencode.mjs?raw";
 import { overridesOf } from "../kit/agent-format.ts";
 import { AgentLosses } from "../kit/agent-losses.ts";
-import { inFolder } from "../kit/documents.ts";
+import { inFolder, jsonFile } from "../kit/documents.ts";
 import { scopeRulesOf, scopesFile } from "../kit/scopes.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { EmitContext } from "../target.ts";
+
+const EVERY_MCP = "*_*";
 
 export const opencodeTools: Vocabulary = {
   tools: {
@@ -27,13 +29,12 @@ export const opencodeTools: Vocabulary = {
     question: ["AskUserQuestion"],
   },
   mcp: (server, tool) => `${server}_${tool}`,
-  everyMcp: "*_*",
+  everyMcp: EVERY_MCP,
   denies: true,
   scopes: ["Bash", "Agent"],
 };
 
 const TARGET = { name: "opencode" };
-const EVERY_MCP = "*_*";
 const BUILT_IN = [...Object.keys(opencodeTools.tools), "lsp"];
 /** The tools that the permission `edit` governs. Which of them an agent has depends on its model. */
 const EDITORS = ["edit", "write", "apply_patch"];
@@ -100,9 +101,9 @@ export function guardFiles(fields: Fields, context: EmitContext, agent: Agent): 
   const { guard } = "permission" in overrides ? {} : permissionOf(agent, new AgentLosses(agent, TARGET, context));
   const userOnly = (fields.disable === true && !("disable" in overrides)) || undefined;
   if (!guard && !userOnly) return [];
-  const content = `${JSON.stringify({ agent: fields.name ?? agent.name, userOnly, ...guard }, undefined, 2)}\n`;
+  const rules = { agent: fields.name ?? agent.name, userOnly, ...guard };
   return [
-    { type: "file", path: inFolder(context, `guard/agents/${agent.name}.json`), content },
+    jsonFile(inFolder(context, `guard/agents/${agent.name}.json`), rules),
     { type: "file", path: inFolder(context, "plugins/skillkiln-guard.js"), content: plugin },
     scopesFile(context),
   ];

@@ -6,7 +6,7 @@ import { warning } from "../../support/diagnostic.ts";
 import { mergeHooks } from "../../support/hooks.ts";
 import { slugOf } from "../../support/names.ts";
 import { defineTarget } from "../kit/define-target.ts";
-import { inFolder } from "../kit/documents.ts";
+import { inFolder, jsonFile } from "../kit/documents.ts";
 import { leadsRuns } from "../kit/run-files.ts";
 import { pluginRunGuard, pluginRunHooks } from "../kit/run-guards.ts";
 import { supportPathOf } from "../kit/support.ts";
@@ -45,8 +45,8 @@ function codexManifest(
   const mcpServers = context.plan("mcpServer") === true ? FOR_CODEX_IN_PLUGIN : undefined;
   const hooks = context.plan("hook") === true ? HOOKS_FOR_CODEX : undefined;
   if (!mcpServers && !hooks) return [];
-  const content = `${JSON.stringify({ name, version, description, mcpServers, hooks }, undefined, 2)}\n`;
-  const manifest: Output = { type: "file", path: inFolder(context, ".codex-plugin/plugin.json"), content };
+  const keys = { name, version, description, mcpServers, hooks };
+  const manifest = jsonFile(inFolder(context, ".codex-plugin/plugin.json"), keys);
   if (!hooks) return [manifest];
   // The file that the manifest names must exist, even if Codex can run none of the hooks.
   const path = posix.join(context.folder, hooks);
@@ -83,12 +83,8 @@ function emitManifests({ at, agents }: WholeTeam, context: EmitContext): Output[
     const help = "Add `version: 1.0.0` to the config, and raise it with each release.";
     context.report(warning(at, { code: "missing-version", message, help }));
   }
-  const files = Object.entries(manifests).map(
-    ([file, manifest]): Output => ({
-      type: "file",
-      path: inFolder(context, `.claude-plugin/${file}.json`),
-      content: `${JSON.stringify(manifest, undefined, 2)}\n`,
-    }),
+  const files = Object.entries(manifests).map(([file, manifest]) =>
+    jsonFile(inFolder(context, `.claude-plugin/${file}.json`), manifest),
   );
   return [
     ...files,

@@ -5,14 +5,9 @@ import { inFolder, markdown, notice, promptOf, type Serializer } from "./documen
  * A slash command, which only a user can start. Tools expand placeholders and run shell snippets in a command's
  * text, so it holds only a pointer to the instructions. `request` is the tool's placeholder for the user's words.
  */
-export function command(
-  path: AgentFormat["path"],
-  request: string,
-  { serialize = markdown, refuses }: Pick<AgentFormat, "serialize" | "refuses"> = {},
-): AgentFormat {
+export function command(path: AgentFormat["path"], request: string): AgentFormat {
   return {
     path,
-    refuses,
     keeps: ["invocation"],
     lacks: "the orchestrator is a command, which runs with the settings of the session that invokes it",
     fields: () => ({ name: undefined }),
@@ -20,7 +15,7 @@ export function command(
       const instructions = inFolder(context, `support/${document.name}/ORCHESTRATOR.md`);
       const pointer = `Read all of \`${instructions}\` and follow it.${request && `\n\nThe user's request: ${request}`}\n`;
       return [
-        ...serialize({ ...document, prompt: promptOf(pointer) }, context),
+        ...markdown({ ...document, prompt: promptOf(pointer) }, context),
         { path: instructions, content: [`<!-- ${notice(context)} -->\n\n`, ...document.prompt.chunks] },
       ];
     },
@@ -28,10 +23,11 @@ export function command(
 }
 
 /** Adds a block to a file that the tool reads at the start of every session, to say how the team is run. */
-export function announced(
-  file: { readonly path: string; readonly tool: string; readonly maxFileBytes?: number },
-  serialize: Serializer = markdown,
-): Serializer {
+export function announced(file: {
+  readonly path: string;
+  readonly tool: string;
+  readonly maxFileBytes?: number;
+}): Serializer {
   return (document, context) => {
     const { name, path } = document;
     const text =
@@ -39,7 +35,7 @@ export function announced(
       `In ${file.tool}, when the user asks for \`${name}\` or for its team's flow, follow \`${path}\`. ` +
       `It hands each step to an agent in \`${inFolder(context, "agents")}/\`.\n`;
     return [
-      ...serialize(document, context),
+      ...markdown(document, context),
       { type: "block", path: file.path, id: name, text, maxFileBytes: file.maxFileBytes },
     ];
   };

@@ -9,7 +9,7 @@ import { type AgentFormat, overridesOf, type TargetIdentity } from "./agent-form
 import { askedBy, isRestriction } from "./agent-losses.ts";
 import { inFolder, promptOf } from "./documents.ts";
 import { emitAgent } from "./emit-agent.ts";
-import { generalAgentLosses } from "./general-agent.ts";
+import { checkGeneralAgent } from "./general-agent.ts";
 import { misspeltTools } from "./misspelt-tools.ts";
 import { runFilesOf } from "./run-files.ts";
 import { supportPathOf } from "./support.ts";
@@ -70,7 +70,7 @@ function emitPlainAgent(spec: TargetSpec, agent: Agent, context: EmitContext) {
 
 function emitOrchestrator(spec: TargetSpec, agent: Agent, context: EmitContext) {
   const delegation = { lacksWorktrees: !spec.agent.keeps?.includes("isolation"), ...spec.delegation(context) };
-  generalAgentLosses(spec, agent, context).forEach(context.report);
+  checkGeneralAgent(spec, agent, context);
   const format = (agent.terms.userOnly ? spec.manualOrchestrator : undefined) ?? spec.orchestrator ?? spec.agent;
   const support = supportOf(spec, agent, context);
   const { name, movable, workflows, runGuard } = spec;

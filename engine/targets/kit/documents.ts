@@ -4,7 +4,7 @@ import type { EmitContext } from "../target.ts";
 import { type Fields, yamlMap } from "./yaml.ts";
 
 /** An agent, translated and ready to be written. */
-export interface AgentDocument {
+interface AgentDocument {
   readonly name: string;
   /** Relative to the output root. */
   readonly path: string;
@@ -13,7 +13,7 @@ export interface AgentDocument {
 }
 
 /** A serializer may leave out the type of a whole file, and give a block as a file with a `part`. */
-export interface SerializedFile extends Omit<FileOutput, "type"> {
+interface SerializedFile extends Omit<FileOutput, "type"> {
   readonly type?: undefined;
   readonly part?: { readonly format: "block"; readonly id: string; readonly maxFileBytes?: number };
 }
@@ -40,6 +40,10 @@ export function notice(context: EmitContext): string {
 /** What stands between the frontmatter and the prompt. */
 export function preamble(context: EmitContext, { isVerbatim }: Prompt): string {
   return isVerbatim ? "\n" : `\n<!-- ${notice(context)} -->\n\n`;
+}
+
+export function jsonFile(path: string, value: unknown): FileOutput {
+  return { type: "file", path, content: `${JSON.stringify(value, undefined, 2)}\n` };
 }
 
 export function promptOf(text: string): Prompt {

@@ -1,10 +1,8 @@
 import type { Agent } from "../../artifacts/agent.ts";
 import type { AgentSettings, Editing } from "../../config/model.ts";
-
 import { parseTool } from "./tool-names.ts";
-import { mayUse, readOnlyBy, withAllRestrictions } from "./tool-policy.ts";
+import { EDITORS, mayUse, readOnlyBy, withAllRestrictions } from "./tool-policy.ts";
 
-const EDITORS = ["Edit", "Write", "NotebookEdit"];
 const SHELLS = ["Bash", "PowerShell"];
 
 /**

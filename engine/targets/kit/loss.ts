@@ -1,6 +1,8 @@
+import type { Agent } from "../../artifacts/agent.ts";
 import type { AcceptedLosses } from "../../config/model.ts";
 import { acceptLossEntry } from "../../support/advice.ts";
 import { error, type Finding, type LossKey, warning } from "../../support/diagnostic.ts";
+import type { EmitContext } from "../target.ts";
 
 /** Something of an artifact, or all of it, that one target cannot express. */
 export interface Loss extends LossKey {
@@ -51,4 +53,10 @@ export function lossFinding(
     help,
   });
   return { ...finding, ...(severity && { severity }), loss: { target, name, of } };
+}
+
+/** Reports a loss, unless the team accepts it, or the agent does that it is of. */
+export function reportLoss(loss: Loss, { team, report }: EmitContext, agent?: Pick<Agent, "settings">): void {
+  const finding = lossFinding(loss, agent ? [team.acceptLoss, agent.settings.acceptLoss] : [team.acceptLoss]);
+  if (finding) report(finding);
 }

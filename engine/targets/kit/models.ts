@@ -2,7 +2,7 @@ import type { Agent } from "../../artifacts/agent.ts";
 import type { AgentLosses } from "./agent-losses.ts";
 
 /** `alias` is a short name of Claude Code's, such as `sonnet`. */
-export type ModelFamily = "alias" | "anthropic" | "openai" | "google" | "other";
+type ModelFamily = "alias" | "anthropic" | "openai" | "google" | "other";
 
 export const FULL_IDS: readonly ModelFamily[] = ["anthropic", "openai", "google", "other"];
 

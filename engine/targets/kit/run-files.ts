@@ -4,11 +4,12 @@ import type { Agent, PromptOptions, RunScripts } from "../../artifacts/agent.ts"
 import type { Manifest } from "../../drivers/protocol.ts";
 import type { Output } from "../../output/outputs.ts";
 import type { Delegation } from "../../plan/delegation.ts";
+import { wayFrom } from "../../support/paths.ts";
 import type { EmitContext } from "../target.ts";
 import type { AgentFormat } from "./agent-format.ts";
 import { inFolder, notice } from "./documents.ts";
 import { fileThatTurnsHooksOff } from "./hook-consent.ts";
-import { lossFinding } from "./loss.ts";
+import { reportLoss } from "./loss.ts";
 import { protocolText } from "./run-protocol.ts";
 import { hasWhole, readOnlyBy } from "./tool-policy.ts";
 
@@ -23,7 +24,7 @@ interface Tool {
   readonly runGuard?: (context: EmitContext, scripts: RunScripts) => Output[];
 }
 
-export interface RunFiles {
+interface RunFiles {
   readonly outputs: readonly Output[];
   readonly protocol?: string;
   /** For the terminal, when the orchestrator's file changes. */
@@ -59,11 +60,11 @@ export function runFilesOf(agent: Agent, tool: Tool, context: EmitContext): RunF
     description: `The agents' steps of a run of /${name}, which starts this itself.`,
   };
   const manifest: Manifest = {
-    root: tool.movable ? undefined : posix.relative(`/${folder}`, "/"),
-    workflow: hasWorkflow ? posix.relative(`/${folder}`, `/${workflow}`) : undefined,
+    root: tool.movable ? undefined : wayFrom(folder, "."),
+    workflow: hasWorkflow ? wayFrom(folder, workflow) : undefined,
     program,
   };
-  const script = posix.join(support.supportPrefix, posix.relative(`/${support.supportFolder}`, `/${folder}/run.mjs`));
+  const script = posix.join(support.supportPrefix, wayFrom(support.supportFolder, `${folder}/run.mjs`));
   const from = script.startsWith("$")
     ? undefined
     : support.supportPrefix === "."
@@ -92,7 +93,6 @@ function guardsOf(
   if (!file) return outputs;
   const message = `${target} cannot guard a run of "${name}": that takes hooks, and ${file} turns hooks off`;
   const loss = { target, name: "run-guards", of: name, isRestriction: false, at, message };
-  const finding = lossFinding({ ...loss, remedy: "Turn them on there." }, [context.team.acceptLoss]);
-  if (finding) context.report(finding);
+  reportLoss({ ...loss, remedy: "Turn them on there." }, context);
   return outputs;
 }

@@ -5,7 +5,7 @@ import type { HookedTool, Moment } from "../../drivers/guard-hooks.ts";
 import type { Json, Output } from "../../output/outputs.ts";
 import type { Hooks } from "../../support/hooks.ts";
 import type { EmitContext } from "../target.ts";
-import { inFolder } from "./documents.ts";
+import { inFolder, jsonFile } from "./documents.ts";
 import { CODEX_NOTICE, COPILOT_NOTICE, GEMINI_NOTICE } from "./hook-consent.ts";
 import { runScriptAbove } from "./script-above.ts";
 
@@ -17,12 +17,6 @@ const scriptAt = (path: string, scripts: RunScripts): Output => ({
   type: "file",
   path,
   content: scripts.guardScript(),
-});
-const jsonFile = (path: string, value: unknown, notice?: string): Output => ({
-  type: "file",
-  path,
-  content: `${JSON.stringify(value, undefined, 2)}\n`,
-  notice,
 });
 
 /** For bash and PowerShell alike. Where Node is missing, some tools would take the shell's status for a refusal. */
@@ -71,7 +65,10 @@ export function claudeRunGuard(context: EmitContext, scripts: RunScripts): Outpu
     hooks: pluginRunHooks(),
   };
   const notice = "Claude Code runs the hooks that guard a run only in a folder that you have trusted.";
-  return [jsonFile(`${folder}/.claude-plugin/plugin.json`, manifest, notice), scriptAt(`${folder}/${SCRIPT}`, scripts)];
+  return [
+    { ...jsonFile(`${folder}/.claude-plugin/plugin.json`, manifest), notice },
+    scriptAt(`${folder}/${SCRIPT}`, scripts),
+  ];
 }
 
 export function codexRunGuard(context: EmitContext, scripts: RunScripts): Output[] {
@@ -118,7 +115,7 @@ export function copilotRunGuard(context: EmitContext, scripts: RunScripts): Outp
   };
   return [
     scriptAt(script, scripts),
-    jsonFile(inFolder(context, `hooks/${NAME}.json`), { version: 1, hooks }, COPILOT_NOTICE),
+    { ...jsonFile(inFolder(context, `hooks/${NAME}.json`), { version: 1, hooks }), notice: COPILOT_NOTICE },
   ];
 }
 

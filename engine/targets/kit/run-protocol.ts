@@ -2,7 +2,7 @@
 import type { Delegation } from "../../plan/delegation.ts";
 import { type Program, workersOf } from "../../run/program.ts";
 
-interface Setting {
+interface ProtocolOptions {
   /** The path of run.mjs, and what it starts from. */
   readonly script: string;
   readonly from?: string;
@@ -11,8 +11,8 @@ interface Setting {
   readonly hasOpening: boolean;
 }
 
-export function protocolText(program: Program, delegation: Delegation, setting: Setting): string {
-  const { script, from, hasWorkflow, hasOpening } = setting;
+export function protocolText(program: Program, delegation: Delegation, options: ProtocolOptions): string {
+  const { script, from, hasWorkflow, hasOpening } = options;
   const steps = Object.values(program.steps);
   const has = (kind: string) => steps.some((step) => step.kind === kind);
   const tickets = [

@@ -8,15 +8,16 @@ import { readToolList } from "../../support/tool-list.ts";
 import type { AgentLosses, Setting } from "./agent-losses.ts";
 import { canonicalTool, isForAgents, parseTool } from "./tool-names.ts";
 
-export interface ToolPolicy {
+interface ToolPolicy {
   /** Undefined where everything is allowed that is not denied. */
   readonly allow?: readonly string[];
   readonly deny: readonly string[];
 }
 
 const READERS = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
+export const EDITORS = ["Edit", "Write", "NotebookEdit"];
 // A shell is among them because any command can write.
-export const WRITERS = ["Write", "Edit", "NotebookEdit", "Bash", "PowerShell", "Monitor"];
+export const WRITERS = [...EDITORS, "Bash", "PowerShell", "Monitor"];
 
 /** The settings that a list of tools can carry. */
 export const TOOL_SETTINGS: readonly Setting[] = ["tools", "disallowedTools", "access", "delegation"];

@@ -21,7 +21,7 @@ export interface Vocabulary {
   readonly scopes?: readonly string[];
 }
 
-export interface NativeTools {
+interface NativeTools {
   /** Undefined where everything is allowed that is not denied. */
   readonly allow?: string[];
   readonly deny: string[];

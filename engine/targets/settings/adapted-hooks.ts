@@ -11,6 +11,7 @@ import opencodePlugin from "../guard/opencode-hooks.mjs?raw";
 import permissions from "../guard/permissions.mjs?raw";
 import scopes from "../guard/scopes.mjs?raw";
 import verdicts from "../guard/verdicts.mjs?raw";
+import { jsonFile } from "../kit/documents.ts";
 import { CLAUDE_TOOLS } from "../kit/tool-names.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { Adapter, Listing } from "./adapters.ts";
@@ -26,15 +27,19 @@ export function taskFiles(
   name: string,
   task: Fields,
 ): Output[] {
-  const files = {
-    [`guard/tasks/${name}.json`]: `${JSON.stringify({ tool, isInPlugin, canAsk, ...task, names }, undefined, 2)}\n`,
+  const scripts = {
     ...(list ? { "guard/hook.mjs": entry } : { "plugins/skillkiln-hooks.js": opencodePlugin }),
     "guard/verdicts.mjs": verdicts,
     "guard/dialects.mjs": dialects,
     "guard/permissions.mjs": permissions,
     "guard/scopes.mjs": scopes,
   };
-  return Object.entries(files).map(([path, content]) => ({ type: "file", path: posix.join(folder, path), content }));
+  return [
+    jsonFile(posix.join(folder, `guard/tasks/${name}.json`), { tool, isInPlugin, canAsk, ...task, names }),
+    ...Object.entries(scripts).map(
+      ([path, content]): Output => ({ type: "file", path: posix.join(folder, path), content }),
+    ),
+  ];
 }
 
 export function listingFor(adapter: Adapter, event: string, task: string, seconds = SECONDS): Listing {

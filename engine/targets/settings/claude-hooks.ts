@@ -41,8 +41,7 @@ export function copilotHook(hook: Hook, emission: Emission): Output[] {
       toolsHeardBy(hook)?.filter((tool) => WITH_OTHER_ARGUMENTS.includes(tool)) ??
       (hook.event.endsWith("ToolUse") ? WITH_OTHER_ARGUMENTS : []);
     const key = ["args", "if"].find((each) => hook.handler[each] !== undefined);
-    const fault =
-      (key && `without its \`${key}\``) ?? (other.length > 0 && `with its own arguments for ${other.join(", ")}`) ?? "";
+    const fault = key ? `without its \`${key}\`` : other.length > 0 && `with its own arguments for ${other.join(", ")}`;
     const file = place ?? PERSONAL_SETTINGS;
     const remedy =
       "Move the hook into the main config, or into a file that git has and no tool reads. A build then adapts it.";

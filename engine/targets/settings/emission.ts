@@ -2,7 +2,7 @@ import type { Artifact } from "../../artifacts/kind.ts";
 import type { SettingsEntry } from "../../artifacts/settings-entry.ts";
 import type { Json, Output } from "../../output/outputs.ts";
 import { fileThatTurnsHooksOff } from "../kit/hook-consent.ts";
-import { type Loss, lossFinding } from "../kit/loss.ts";
+import { type Loss, reportLoss } from "../kit/loss.ts";
 import { pathFor, placesOf } from "../setup/neighbours.ts";
 import type { EmitContext } from "../target.ts";
 
@@ -87,7 +87,6 @@ export class Emission {
     const elsewhere = otherTool !== undefined && { name: "other-tools", isRestriction: false };
     const loss = { target: this.target, name: lossName, of: name, at, isRestriction, ...options, ...elsewhere };
     const message = `${this.target} ${verb} the ${noun} "${loss.of}"${otherTool ? ` in ${otherTool}` : ""}: ${reason}`;
-    const finding = lossFinding({ ...loss, message }, [this.context.team.acceptLoss]);
-    if (finding) this.context.report(finding);
+    reportLoss({ ...loss, message }, this.context);
   }
 }

@@ -13,7 +13,7 @@ import { type Adapter, CODEX, COPILOT, CURSOR, GEMINI, GOOSE, KIRO, OPENCODE, WI
 import { effectiveRule } from "./claude-settings.ts";
 import type { Emission } from "./emission.ts";
 
-interface Rule {
+interface ToolRule {
   readonly written: string;
   readonly at: Origin;
   /** In the one spelling that the script knows. */
@@ -24,12 +24,12 @@ interface Rule {
 
 type Decision = "deny" | "ask" | "allow";
 /** `name` is unique to the team and the list, and fit for a file. */
-type ListEmitter = (rules: readonly Rule[], emission: Emission, name: string) => Output[];
+type ListEmitter = (rules: readonly ToolRule[], emission: Emission, name: string) => Output[];
 
 function byDecision(emitters: Readonly<Record<Decision, ListEmitter>>) {
   return ({ key, name, rules }: Permission, emission: Emission): Output[] => {
     if (!Object.hasOwn(emitters, key)) return emission.lose("a project cannot set that for it");
-    const parsed = rules.map(({ value, at }): Rule => {
+    const parsed = rules.map(({ value, at }): ToolRule => {
       const { tool, scope } = parseTool(key === "allow" ? (value as string) : effectiveRule(value as string));
       return { written: value as string, at, tool, scope, text: scope === undefined ? tool : `${tool}(${scope})` };
     });
@@ -40,10 +40,10 @@ function byDecision(emitters: Readonly<Record<Decision, ListEmitter>>) {
 
 /** What `translate` makes of each rule. A rule that it makes nothing of is lost. */
 function kept<Value>(
-  rules: readonly Rule[],
+  rules: readonly ToolRule[],
   emission: Emission,
   reason: string,
-  translate: (rule: Rule) => Value | undefined | false,
+  translate: (rule: ToolRule) => Value | undefined | false,
 ): Value[] {
   return rules.flatMap((rule) => {
     const value = translate(rule);
@@ -53,18 +53,22 @@ function kept<Value>(
 }
 
 /** The words before any wildcard. With `isExact`, the rule means just the commands that start with them. */
-function prefixOf({ tool, scope }: Rule): { words: string[]; isExact: boolean } | undefined {
+function prefixOf({ tool, scope }: ToolRule): { words: string[]; isExact: boolean } | undefined {
   const all = tool === "Bash" && scope !== undefined ? scope.trim().replace(/:\*$/, " *").split(/\s+/) : [];
   const end = all.findIndex((word) => !/^[\w./:@,+=-]+$/.test(word));
   const words = end === -1 ? all : all.slice(0, end);
   return words.length > 0 ? { words, isExact: end === all.length - 1 && all[end] === "*" } : undefined;
 }
 
-const exactPrefixOf = (rule: Rule) => (prefixOf(rule)?.isExact ? prefixOf(rule)?.words : undefined);
-const mcpOf = ({ tool }: Rule) => /^mcp__(.+?)(?:__(.+))?$/.exec(tool)?.slice(1) as [string, string?] | undefined;
+function exactPrefixOf(rule: ToolRule): string[] | undefined {
+  const prefix = prefixOf(rule);
+  return prefix?.isExact ? prefix.words : undefined;
+}
 
-function guardable(adapter: Adapter, rules: readonly Rule[], emission: Emission): Rule[] {
-  const isSeen = ({ tool, scope }: Rule) =>
+const mcpOf = ({ tool }: ToolRule) => /^mcp__(.+?)(?:__(.+))?$/.exec(tool)?.slice(1) as [string, string?] | undefined;
+
+function guardable(adapter: Adapter, rules: readonly ToolRule[], emission: Emission): ToolRule[] {
+  const isSeen = ({ tool, scope }: ToolRule) =>
     // A path is also looked for in the shell's commands.
     (tool === "Read" && scope !== undefined) || !adapter.unseen?.includes(tool.startsWith("mcp__") ? "mcp__" : tool);
   const seen = kept(rules, emission, "it does not tell a hook of such calls", (rule) => isSeen(rule) && rule);
@@ -149,7 +153,7 @@ const codex = byDecision({
 });
 
 /** Gemini CLI's settings take only whole tools. Allowing one command there would deny all the others. */
-function geminiTools(rule: Rule): string[] | undefined {
+function geminiNamesOf(rule: ToolRule): string[] | undefined {
   const [server, tool = "*"] = mcpOf(rule) ?? [];
   const isCovered = (name: string) => name === rule.tool || (name === "Write" && rule.tool === "Edit");
   const own = Object.entries(GEMINI.names).flatMap(([name, claude]) => (isCovered(claude) ? name : []));
@@ -162,14 +166,14 @@ const geminiList = (key: string, tools: readonly string[], emission: Emission) =
 const gemini = byDecision({
   deny: guard(GEMINI, "deny"),
   ask(rules, emission, name) {
-    const refused = rules.filter((rule) => !geminiTools(rule));
-    const whole = rules.flatMap((rule) => geminiTools(rule) ?? []);
+    const refused = rules.filter((rule) => !geminiNamesOf(rule));
+    const whole = rules.flatMap((rule) => geminiNamesOf(rule) ?? []);
     return [
       ...geminiList("confirmationRequired", whole, emission),
       ...refusing(GEMINI, "it can ask only for a whole tool")(refused, emission, name),
     ];
   },
-  allow: (rules, emission) => geminiList("allowed", kept(rules, emission, NOT_ALLOWED, geminiTools).flat(), emission),
+  allow: (rules, emission) => geminiList("allowed", kept(rules, emission, NOT_ALLOWED, geminiNamesOf).flat(), emission),
 });
 
 const copilot = byDecision({
@@ -179,7 +183,7 @@ const copilot = byDecision({
 });
 
 /** OpenCode's name for a rule's tool, and its patterns. For a path or a host, they match more than the rule does. */
-function opencodeRules(rule: Rule): [name: string, pattern: string][] {
+function opencodeRules(rule: ToolRule): [name: string, pattern: string][] {
   const { tool, scope } = rule;
   const [server, mcpTool = "*"] = mcpOf(rule) ?? [];
   const own = Object.keys(OPENCODE.names).find((each) => OPENCODE.names[each] === (tool === "Write" ? "Edit" : tool));
@@ -226,7 +230,7 @@ const opencode = byDecision({
 const globOf = (scope = "**") =>
   /^[^/]+$/.test(scope) && scope !== "**" ? `**/${scope}` : scope.replace(/^\.?\/(?!\/)|^\/(?=\/)/, "");
 
-function cursorRule(rule: Rule): string | undefined {
+function cursorRule(rule: ToolRule): string | undefined {
   const { tool, scope } = rule;
   const [words, [server, mcpTool = "*"] = []] = [exactPrefixOf(rule), mcpOf(rule)];
   if (server) return `Mcp(${server}:${mcpTool})`;
@@ -266,7 +270,7 @@ const cursor = byDecision({
   allow: (rules, emission) => cursorList("allow", kept(rules, emission, NOT_ALLOWED, cursorRule), emission),
 });
 
-function windsurfRule(rule: Rule, decision: Decision): string | undefined {
+function windsurfRule(rule: ToolRule, decision: Decision): string | undefined {
   const { tool, scope } = rule;
   const words = decision === "allow" ? exactPrefixOf(rule) : prefixOf(rule)?.words;
   const [server, mcpTool = "*"] = mcpOf(rule) ?? [];

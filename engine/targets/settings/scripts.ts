@@ -6,10 +6,11 @@ import type { Output } from "../../output/outputs.ts";
 import type { HookHandler } from "../../support/hooks.ts";
 import { quotedAfter } from "../../support/shell-quotes.ts";
 import { applyEdits, type TextEdit } from "../../support/text.ts";
+import { jsonFile } from "../kit/documents.ts";
 import { supportPathOf } from "../kit/support.ts";
 import type { Emission } from "./emission.ts";
 
-export interface Relocated {
+interface Relocated {
   readonly words: readonly string[];
   readonly copies: readonly Output[];
   /** Where the plugin that it came from is now, if the tool will not say so itself. */
@@ -32,8 +33,7 @@ export function relocated(
   emission: Emission,
   { root, isShell, folder = emission.context.folder }: { root: string; isShell: boolean; folder?: string },
 ): Relocated | string {
-  const { context } = emission;
-  const isMovable = emission.isMovable;
+  const { context, isMovable } = emission;
   const special = isMovable ? undefined : ONLY_IN_PLUGINS.exec(words.join(" "))?.[0];
   if (special) return `only an installed plugin has ${special}`;
   const start = isMovable ? "${CLAUDE_PLUGIN_ROOT}" : root;
@@ -66,7 +66,7 @@ export function relocated(
     if (!scope) return copies;
     // This hides the project's package.json from Node. It lies above the copies, which may have one of their own.
     const path = posix.join(folder, scopeOf(home), "package.json");
-    return [...copies, { type: "file", path, content: `${JSON.stringify(scope, undefined, 2)}\n` }];
+    return [...copies, jsonFile(path, scope)];
   }
   const homes = [...new Set(mentions.map(({ home }) => home))];
   if (!FETCHES_PACKAGES.test(words.join(" "))) reportPackages(homes.filter(isCopied), emission);

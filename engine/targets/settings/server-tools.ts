@@ -45,20 +45,21 @@ function codexServer(server: McpServer): Fields | string {
     };
   if (type === "sse") return "it has no server of type sse";
   if (variablesIn(url).length > 0) return `it leaves \${${variablesIn(url)[0]}} as it is in a URL`;
-  const [literal, named]: [string, string][][] = [[], []];
+  const literal: [header: string, value: string][] = [];
+  const named: [header: string, variable: string][] = [];
   let bearer: string | undefined;
   for (const [header, value] of Object.entries(headers)) {
     const [, scheme, variable] = /^(Bearer )?\$\{(\w+)(?::-)?\}$/i.exec(value) ?? [];
-    if (variablesIn(value).length === 0) literal?.push([header, value]);
-    else if (variable && !scheme) named?.push([header, variable]);
+    if (variablesIn(value).length === 0) literal.push([header, value]);
+    else if (variable && !scheme) named.push([header, variable]);
     else if (variable && header.toLowerCase() === "authorization") bearer = variable;
     else return `it takes only a whole header or a bearer token from a variable, and not a part of ${header}`;
   }
   return {
     url,
     bearer_token_env_var: bearer,
-    http_headers: unlessEmpty(Object.fromEntries(literal ?? [])),
-    env_http_headers: unlessEmpty(Object.fromEntries(named ?? [])),
+    http_headers: unlessEmpty(Object.fromEntries(literal)),
+    env_http_headers: unlessEmpty(Object.fromEntries(named)),
   };
 }
 

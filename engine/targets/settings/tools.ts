@@ -1,6 +1,7 @@
 // The built-in tools' places for MCP servers, hooks and permissions.
+import type { Hook } from "../../artifacts/hook.ts";
 import { adaptedHook } from "./adapted-hooks.ts";
-import { CODEX, CURSOR, GEMINI, GOOSE, KIRO, OPENCODE, WINDSURF } from "./adapters.ts";
+import { type Adapter, CODEX, CURSOR, GEMINI, GOOSE, KIRO, OPENCODE, WINDSURF } from "./adapters.ts";
 import { claudeHook, copilotHook, hookBesideClaudes } from "./claude-hooks.ts";
 import { claudePermission } from "./claude-settings.ts";
 import type { Emission } from "./emission.ts";
@@ -9,6 +10,7 @@ import { PERMISSIONS } from "./permission-tools.ts";
 import { SERVERS } from "./server-tools.ts";
 import type { SettingsSpec } from "./settings-spec.ts";
 
+const through = (adapter: Adapter) => (hook: Hook, emission: Emission) => adaptedHook(adapter, hook, emission);
 const lostBecause = (reason: string) => (_: unknown, emission: Emission) => emission.lose(reason);
 
 /** The `skill` target emits instructions and starts nothing, so what it loses only warns. */
@@ -20,13 +22,13 @@ const HOOKS: Readonly<Record<string, SettingsSpec["hooks"]>> = {
   plugin: pluginHook,
   copilot: copilotHook,
   cursor: hookBesideClaudes(CURSOR, "third-party skills"),
-  codex: (hook, emission) => adaptedHook(CODEX, hook, emission),
-  gemini: (hook, emission) => adaptedHook(GEMINI, hook, emission),
-  opencode: (hook, emission) => adaptedHook(OPENCODE, hook, emission),
+  codex: through(CODEX),
+  gemini: through(GEMINI),
+  opencode: through(OPENCODE),
   skill: notInSkills,
   windsurf: hookBesideClaudes(WINDSURF, "read_config_from.claude"),
-  kiro: (hook, emission) => adaptedHook(KIRO, hook, emission),
-  goose: (hook, emission) => adaptedHook(GOOSE, hook, emission),
+  kiro: through(KIRO),
+  goose: through(GOOSE),
   junie: lostBecause("it runs only the hooks in its user's own ~/.junie/config.json"),
   "roo-code": lostBecause("it has no hooks"),
 };

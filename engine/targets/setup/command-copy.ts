@@ -98,7 +98,7 @@ function lineForRest(tokens: readonly Token[], { argument, lastTakesRest }: Comm
   return argument && lastTakesRest && count > 0 ? `\n\nFurther arguments, if any: ${argument(count)}` : "";
 }
 
-export interface CommandSite {
+interface CommandSite {
   readonly tool: Tool;
   readonly location: string;
   readonly home: NewHome;

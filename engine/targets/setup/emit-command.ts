@@ -1,17 +1,24 @@
 // Gives a tool a command in its own form, or as a skill that only a user can start.
-import { posix } from "node:path";
 import type { Command } from "../../artifacts/command.ts";
 import type { NewHome } from "../../artifacts/relocate.ts";
 import { wholeInWords } from "../../markdown/command-syntax.ts";
 import { textFieldOf } from "../../markdown/document-types.ts";
 import type { Output } from "../../output/outputs.ts";
-import { childOf } from "../../support/paths.ts";
+import { childOf, wayFrom } from "../../support/paths.ts";
 import { notice } from "../kit/documents.ts";
 import type { EmitContext } from "../target.ts";
 import { commandFiles, loseSyntax, REQUEST } from "./command-copy.ts";
 import { descriptionOf, headOf } from "./frontmatter-edits.ts";
 import { neighboursOf, placesOf, type Tool } from "./neighbours.ts";
-import { homeOfSkill, movedKeys, shortened, triggersFor, withMovedPaths, withPolicy } from "./skill-copy.ts";
+import {
+  homeOfSkill,
+  loseToOtherCopies,
+  movedKeys,
+  shortened,
+  triggersFor,
+  withMovedPaths,
+  withPolicy,
+} from "./skill-copy.ts";
 import { placeSkill, type SkillPlacement, textsOf } from "./skill-placement.ts";
 import { SourceLosses } from "./source-losses.ts";
 
@@ -35,12 +42,7 @@ export function emitCommand(target: string, command: Command, context: EmitConte
   const { tool, copy, surplus } = placement;
   const losses = new SourceLosses(target, "command", command, context);
   losses.isInPlace = copy.form === "source";
-  for (const { copy: other, sight } of surplus) {
-    if (sight === "twice") losses.loadsTwice(copy.location, other.location);
-    else if (other.text !== copy.text) losses.seesOthers(other.location);
-    else
-      losses.loseInvocation(`it also loads ${other.location}, where another tool needs it, and lets a model start it`);
-  }
+  loseToOtherCopies(placement, losses);
   if (copy.form === "none") return [];
   const isSkill = copy.form === "as-written" || copy.form === "in-words";
   const isNative = !isSkill && !tool.commands?.serialize;
@@ -72,7 +74,7 @@ export function emitCommand(target: string, command: Command, context: EmitConte
 
 function homeOfCommand({ folder, isMovable }: Tool): NewHome {
   return {
-    rooted: (path) => (isMovable ? `\${CLAUDE_PLUGIN_ROOT}/${posix.relative(`/${folder}`, `/${path}`)}` : path),
+    rooted: (path) => (isMovable ? `\${CLAUDE_PLUGIN_ROOT}/${wayFrom(folder, path)}` : path),
     filesFolder: childOf(folder, "support/_files"),
     isSelfContained: isMovable,
   };

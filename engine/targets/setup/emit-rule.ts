@@ -1,11 +1,10 @@
 // Gives a tool a rule: in a file of its own, as a block of a shared file, or by a line that says when to read it.
-import { posix } from "node:path";
 import type { Rule } from "../../artifacts/rule.ts";
 import { withClosedFence } from "../../markdown/code-spans.ts";
 import { fieldOf, textFieldOf } from "../../markdown/document-types.ts";
 import { importsIn } from "../../markdown/rule-syntax.ts";
 import type { BlockOutput, Output } from "../../output/outputs.ts";
-import { childOf, parentOf } from "../../support/paths.ts";
+import { childOf, parentOf, wayFrom } from "../../support/paths.ts";
 import { applyEdits, type TextEdit } from "../../support/text.ts";
 import { notice } from "../kit/documents.ts";
 import type { EmitContext } from "../target.ts";
@@ -104,7 +103,7 @@ class RuleWriter {
       for (const path of isAlways
         ? [this.#sharedPath(place.path)]
         : folders.map((folder) => `${folder}/${place.path}`)) {
-        const imported = file && posix.relative(`/${isAlways ? "." : parentOf(path)}`, `/${file}`);
+        const imported = file && wayFrom(isAlways ? "." : parentOf(path), file);
         this.#block(
           path,
           `rule:${name}`,
@@ -139,7 +138,7 @@ class RuleWriter {
     const { tool, copy } = this.#placement;
     const bridge = this.#plan.bridges.find(([name]) => name === tool.name)?.[1];
     if (agentsFallback && (bridge === "import" || bridge === "apart")) {
-      const imported = posix.relative(`/${parentOf(agentsFallback.bridge)}`, `/${AGENTS_FILE}`);
+      const imported = wayFrom(parentOf(agentsFallback.bridge), AGENTS_FILE);
       // This file ends the fallback, by which the tool would also have found these.
       const nested = `Where a folder has an ${AGENTS_FILE} of its own, read it before you work there.`;
       this.#block(

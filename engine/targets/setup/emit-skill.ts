@@ -13,6 +13,7 @@ import { COSTS } from "./placement.ts";
 import type { SkillFault } from "./setup-spec.ts";
 import {
   homeOfSkill,
+  loseToOtherCopies,
   movedKeys,
   otherFilesOf,
   policyOf,
@@ -64,12 +65,7 @@ export function emitSkill(target: string, skill: Skill, context: EmitContext): r
   const losses = new SourceLosses(target, "skill", skill, context);
   losses.isInPlace = copy.form === "source";
   const isExposed = document.userOnly && !tool.skills?.userOnly;
-  for (const { copy: other, sight } of surplus) {
-    if (sight === "twice") losses.loadsTwice(copy.location, other.location);
-    else if (other.text !== copy.text) losses.seesOthers(other.location);
-    else
-      losses.loseInvocation(`it also loads ${other.location}, where another tool needs it, and lets a model start it`);
-  }
+  loseToOtherCopies(placement, losses);
   if (copy.form === "none") return [];
   if (copy.form === "command") return asCommand(skill, placement, losses, context);
 
@@ -143,7 +139,6 @@ function copyOf(
   const path = `${folder}/SKILL.md`;
   const home = {
     ...homeOfSkill(tool, folder, copy.form === "as-written"),
-    skillFolder: folder,
     folderOfSkill: folderOfSibling(skill, placement, context),
   };
   const outputs = otherFilesOf(skill, tool.name, home, losses);
@@ -211,7 +206,7 @@ function copyOf(
 function asCommand(skill: Skill, placement: SkillPlacement, losses: SourceLosses, context: EmitContext): Output[] {
   const { tool, copy } = placement;
   const folder = childOf(tool.folder, `support/skills/${skill.name}`);
-  const home = { ...homeOfSkill(tool, folder, false), skillFolder: folder };
+  const home = homeOfSkill(tool, folder, false);
   const outputs = otherFilesOf(skill, tool.name, home, losses);
   const lead = outputs.length > 0 ? `This skill's own files are in \`${folder}/\`.\n\n` : "";
   // The other files may link back to it.

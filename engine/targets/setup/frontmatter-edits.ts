@@ -14,7 +14,7 @@ export function descriptionOf(name: string, version: Version): string {
   );
 }
 
-export interface FrontmatterChange {
+interface FrontmatterChange {
   /** By their names in lower case, with hyphens. */
   readonly set?: Fields;
   /** Writes every key anew, as it was read. */

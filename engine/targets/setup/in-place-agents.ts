@@ -4,8 +4,9 @@ import type { Agent } from "../../artifacts/agent.ts";
 import { atKey, within } from "../../support/diagnostic.ts";
 import type { AgentFormat } from "../kit/agent-format.ts";
 import { inFolder } from "../kit/documents.ts";
-import { lossFinding } from "../kit/loss.ts";
+import { reportLoss } from "../kit/loss.ts";
 import { parseTool } from "../kit/tool-names.ts";
+import { EDITORS } from "../kit/tool-policy.ts";
 import type { EmitContext } from "../target.ts";
 import { placesOf } from "./neighbours.ts";
 import { mustMove } from "./source-losses.ts";
@@ -16,7 +17,7 @@ interface Identity {
   readonly agent: Pick<AgentFormat, "path">;
 }
 
-const WRITING_TOOLS = ["Edit", "Write", "NotebookEdit", "Bash"];
+const WRITING_TOOLS = [...EDITORS, "Bash"];
 
 /** Its path from the output root, if it is in this folder or linked from there. */
 export function placeIn(
@@ -48,7 +49,7 @@ export function servesInPlace(spec: Identity, agent: Agent, context: EmitContext
 
   const isClaude = (spec.inherits ?? spec.name) === "claude-code";
   const lose = (loss: string, key: string, what: string, isOurs = false) => {
-    const finding = lossFinding(
+    reportLoss(
       {
         target: spec.name,
         name: loss,
@@ -60,9 +61,9 @@ export function servesInPlace(spec: Identity, agent: Agent, context: EmitContext
         message: `${spec.name} reads the file of "${name}" as it is, and ${what}`,
         remedy: "Move the file out of the tool's folder, so that a build can write its own version.",
       },
-      [context.team.acceptLoss, settings.acceptLoss],
+      context,
+      agent,
     );
-    if (finding) context.report(finding);
   };
   const toolsOf = (entries: readonly string[] = []) => entries.map((entry) => parseTool(entry));
   const mayUse = (tool: string) =>

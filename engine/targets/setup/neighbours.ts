@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { digestOf } from "../../../cache/digest.ts";
 import type { MarkdownSource } from "../../artifacts/markdown-source.ts";
+import { leadsOutside } from "../../support/paths.ts";
 import type { EmitContext, Place } from "../target.ts";
 import type { SetupSpec } from "./setup-spec.ts";
 
@@ -12,7 +13,7 @@ export interface Tool extends SetupSpec {
   readonly isMovable: boolean;
 }
 
-export interface Site extends Place {
+interface Site extends Place {
   /** Equal for all the names of one place, and the path to write by. */
   readonly location: string;
 }
@@ -43,8 +44,7 @@ export function survey(context: EmitContext, pathsOf: (tool: Tool) => readonly s
   const sites = Array.from(paths, (path) => {
     const place = context.project.locate(path);
     // A link may lead out of the output root, and is then written through.
-    const isOutside = /^\.\.(?:\/|$)|^[a-z]:/i.test(place.real);
-    if (!firstNames.has(place.real)) firstNames.set(place.real, isOutside ? path : place.real);
+    if (!firstNames.has(place.real)) firstNames.set(place.real, leadsOutside(place.real) ? path : place.real);
     return [path, { ...place, location: firstNames.get(place.real) as string }] as const;
   });
   return { tools: digestOf(JSON.stringify(tools)), sites };
@@ -84,7 +84,8 @@ export class Neighbours {
 
 const byPlan = new WeakMap<object, Neighbours>();
 
-export function neighboursOf(context: EmitContext, plan = context.plan() as Survey): Neighbours {
+export function neighboursOf(context: EmitContext): Neighbours {
+  const plan = context.plan() as Survey;
   const neighbours = byPlan.get(plan) ?? new Neighbours(toolsOf(context), plan);
   byPlan.set(plan, neighbours);
   return neighbours;

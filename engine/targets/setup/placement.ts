@@ -11,7 +11,7 @@ export interface Copy {
 }
 
 /** What becomes of a copy that a tool is not served by. */
-export type Sight = "unseen" | "shadowed" | "twice" | "wrong";
+type Sight = "unseen" | "shadowed" | "twice" | "wrong";
 
 export interface Seeker<Option extends Copy> {
   /** Best first. There is at least one. */
@@ -32,7 +32,7 @@ export const COSTS = {
 };
 const PREFERENCE = 0.01;
 
-export interface Placement<Option extends Copy> {
+interface Placement<Option extends Copy> {
   /** One for each seeker. */
   readonly chosen: readonly Option[];
   /** Every copy that there will be, sources included. */
@@ -72,8 +72,17 @@ export function place<Option extends Copy>(
   return best;
 }
 
-/** The copies that a tool would rather not see, each with what happens. */
-export function surplusOf<Option extends Copy>(seeker: Seeker<Option>, chosen: Option, { present }: Placement<Option>) {
+/** A copy that a tool would rather not see, with what happens. */
+export interface Surplus<Option extends Copy> {
+  readonly copy: Option;
+  readonly sight: Sight;
+}
+
+export function surplusOf<Option extends Copy>(
+  seeker: Seeker<Option>,
+  chosen: Option,
+  { present }: Placement<Option>,
+): Surplus<Option>[] {
   return present.flatMap((copy) => {
     const sight = copy.location === chosen.location ? "unseen" : seeker.sightOf(copy, chosen);
     return sight === "twice" || sight === "wrong" ? { copy, sight } : [];

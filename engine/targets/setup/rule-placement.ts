@@ -4,7 +4,7 @@ import type { Rule } from "../../artifacts/rule.ts";
 import { withoutBraces } from "../../markdown/rule-syntax.ts";
 import type { EmitContext } from "../target.ts";
 import { type Neighbours, placesOf, type Survey, survey, type Tool, toolsOf } from "./neighbours.ts";
-import { COSTS, type Copy, place, type Seeker, type Sight, surplusOf } from "./placement.ts";
+import { COSTS, type Copy, place, type Seeker, type Surplus, surplusOf } from "./placement.ts";
 import { AGENTS_FILE } from "./rule-tools.ts";
 import type { RulePlace, RuleSpec } from "./setup-spec.ts";
 
@@ -32,7 +32,7 @@ export interface RulePlan extends Survey {
   readonly stranded: readonly string[];
 }
 
-export interface RuleCopy extends Copy {
+interface RuleCopy extends Copy {
   readonly text: string;
   /** Undefined for a pointer in the index, a source, or nothing. */
   readonly place?: RulePlace;
@@ -42,7 +42,7 @@ export interface RuleCopy extends Copy {
 export interface RulePlacement {
   readonly tool: Tool;
   readonly copy: RuleCopy;
-  readonly surplus: readonly { readonly copy: RuleCopy; readonly sight: Sight }[];
+  readonly surplus: readonly Surplus<RuleCopy>[];
   /** The tools that the copy serves, and those that load it for any reason. */
   readonly served: readonly Tool[];
   readonly readers: readonly Tool[];
@@ -80,9 +80,9 @@ export function planRules(rules: () => readonly Rule[], context: EmitContext): R
   let room = limit - (agentsText?.bytes ?? 0) - BYTES_FOR_OTHERS - BYTES_AROUND_A_RULE * all.length;
   const spilled = (limit === Infinity ? [] : alwaysOn).filter((rule) => {
     const bytes = Math.max(...tools.map(({ name }) => Buffer.byteLength(rule.bodyFor(name).body)));
-    if (bytes <= room) room -= bytes;
-    else return true;
-    return false;
+    const fits = bytes <= room;
+    if (fits) room -= bytes;
+    return !fits;
   });
   const roots = tools.flatMap(({ rules }) => loadedBy(rules).filter(({ type }) => type === "root"));
   return {

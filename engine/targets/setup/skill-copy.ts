@@ -1,16 +1,15 @@
 // The files of a skill in a folder that tools load skills from. They depend on the folder's readers, not on which of
 // them asks, so that all its owners write the same bytes.
-import { posix } from "node:path";
 import type { Invocable } from "../../artifacts/invocable.ts";
 import type { Version } from "../../artifacts/markdown-source.ts";
 import { movedFile, type NewHome, type Relocation, relocate } from "../../artifacts/relocate.ts";
 import type { Skill } from "../../artifacts/skill.ts";
 import type { Output } from "../../output/outputs.ts";
-import { childOf, parentOf } from "../../support/paths.ts";
+import { childOf, parentOf, wayFrom } from "../../support/paths.ts";
 import { applyEdits } from "../../support/text.ts";
 import type { Fields } from "../kit/yaml.ts";
 import type { Tool } from "./neighbours.ts";
-import { LONGEST_DESCRIPTION } from "./skill-placement.ts";
+import { LONGEST_DESCRIPTION, type SkillPlacement } from "./skill-placement.ts";
 import type { SourceLosses } from "./source-losses.ts";
 
 const POLICY_FILE = "agents/openai.yaml";
@@ -18,10 +17,12 @@ const POLICY = "allow_implicit_invocation: false";
 /** These hold commands, which may name the skill's files. */
 const KEYS_WITH_PATHS = ["hooks", "allowed-tools"];
 
+type SkillHome = NewHome & { readonly skillFolder: string };
+
 /** Where a skill's text finds what it names, once the skill is in `folder`. */
-export function homeOfSkill(tool: Tool, folder: string, isNative: boolean): NewHome {
+export function homeOfSkill(tool: Tool, folder: string, isNative: boolean): SkillHome {
   // Such a skill is installed elsewhere, so no path from the project leads to it.
-  const fromSkill = (path: string) => `\${CLAUDE_SKILL_DIR}/${posix.relative(`/${folder}`, `/${path}`) || "."}`;
+  const fromSkill = (path: string) => `\${CLAUDE_SKILL_DIR}/${wayFrom(folder, path)}`;
   return {
     folder,
     skillFolder: folder,
@@ -34,7 +35,17 @@ export function homeOfSkill(tool: Tool, folder: string, isNative: boolean): NewH
   };
 }
 
-export function collected({ copies, dead }: Omit<Relocation, "edits">, outputs: Output[], losses: SourceLosses): void {
+/** Reports the copies for other tools that this one loads as well. */
+export function loseToOtherCopies({ copy, surplus }: SkillPlacement, losses: SourceLosses): void {
+  for (const { copy: other, sight } of surplus) {
+    if (sight === "twice") losses.loadsTwice(copy.location, other.location);
+    else if (other.text !== copy.text) losses.seesOthers(other.location);
+    else
+      losses.loseInvocation(`it also loads ${other.location}, where another tool needs it, and lets a model start it`);
+  }
+}
+
+function collected({ copies, dead }: Omit<Relocation, "edits">, outputs: Output[], losses: SourceLosses): void {
   for (const [path, file] of copies) outputs.push({ type: "copy", path, file });
   losses.losePaths(dead);
 }
@@ -85,12 +96,7 @@ export function movedKeys(
 }
 
 /** All but the SKILL.md. */
-export function otherFilesOf(
-  skill: Skill,
-  target: string,
-  home: NewHome & { skillFolder: string },
-  losses: SourceLosses,
-): Output[] {
+export function otherFilesOf(skill: Skill, target: string, home: SkillHome, losses: SourceLosses): Output[] {
   const outputs: Output[] = [];
   for (const file of skill.files) {
     const path = childOf(home.skillFolder, file.path);

@@ -4,14 +4,14 @@ import type { Invocable } from "../../artifacts/invocable.ts";
 import { textFieldOf } from "../../markdown/document-types.ts";
 import type { EmitContext } from "../target.ts";
 import { type Neighbours, survey, type Tool } from "./neighbours.ts";
-import { COSTS, type Copy, type Placement, place, type Seeker, type Sight, surplusOf } from "./placement.ts";
+import { COSTS, type Copy, place, type Seeker, type Surplus, surplusOf } from "./placement.ts";
 import type { SkillFault } from "./setup-spec.ts";
 import { PREFERRED_FOLDER } from "./skill-tools.ts";
 
 export const LONGEST_DESCRIPTION = 1024;
 
 /** All that the choice depends on. */
-export interface Shape {
+interface Shape {
   readonly isCommand: boolean;
   /** For each tool, something that is equal where the text is. It is empty if the tool is to get nothing. */
   readonly texts?: readonly string[];
@@ -24,7 +24,7 @@ export interface Shape {
   readonly faults: readonly SkillFault[];
 }
 
-export interface SkillCopy extends Copy {
+interface SkillCopy extends Copy {
   readonly form: "none" | "source" | "as-written" | "in-words" | "command";
   readonly text: string;
 }
@@ -32,7 +32,7 @@ export interface SkillCopy extends Copy {
 export interface SkillPlacement {
   readonly tool: Tool;
   readonly copy: SkillCopy;
-  readonly surplus: readonly { readonly copy: SkillCopy; readonly sight: Sight }[];
+  readonly surplus: readonly Surplus<SkillCopy>[];
   /** Every chosen tool that loads the skills at the copy's location. */
   readonly readers: readonly Tool[];
   readonly present: readonly SkillCopy[];
@@ -83,7 +83,7 @@ export function placeSkill(target: string, neighbours: Neighbours, shape: Shape)
     const seekers = tools.map((tool, index) =>
       seekerOf(tool, neighbours, shape, sources.length > 0 ? "0" : (texts?.[index] ?? "0")),
     );
-    const placement: Placement<SkillCopy> = place(seekers, sources);
+    const placement = place(seekers, sources);
     const index = tools.findIndex(({ name }) => name === target);
     const copy = placement.chosen[index] as SkillCopy;
     return {

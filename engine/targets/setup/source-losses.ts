@@ -3,7 +3,7 @@ import { type DeadPath, danglingFinding } from "../../artifacts/relocate.ts";
 import { fieldOf } from "../../markdown/document-types.ts";
 import { error, type Finding } from "../../support/diagnostic.ts";
 import { canBlock } from "../../support/hooks.ts";
-import { type Loss, lossFinding } from "../kit/loss.ts";
+import { type Loss, reportLoss } from "../kit/loss.ts";
 import type { EmitContext } from "../target.ts";
 
 /** What `acceptLoss` takes for skills, commands and rules, besides the names that agents have too. */
@@ -43,8 +43,7 @@ export class SourceLosses {
     const { at = this.#source.at, isRestriction = false } = options;
     const severity = options.severity ?? (isRestriction && this.isInPlace ? "warning" : undefined);
     const loss = { ...options, target: this.#target, name, of: this.#source.name, at, isRestriction, severity };
-    const finding = lossFinding({ ...loss, message: `${this.#target} ${what}` }, [this.#context.team.acceptLoss]);
-    if (finding) this.#context.report(finding);
+    reportLoss({ ...loss, message: `${this.#target} ${what}` }, this.#context);
   }
 
   loseKey(name: string, key: string, reason: string, options: Options = {}): void {
