@@ -2,6 +2,7 @@
 import { posix, resolve } from "node:path";
 import { normalizePath, type ResolvedConfig } from "vite";
 import { moduleIdOf, type PublishedFolder, suggest } from "../engine/index.ts";
+import { unique } from "../engine/support/collections.ts";
 import { type LocatedError, unlocated } from "./errors.ts";
 import type { HostedTeam } from "./hosted-team.ts";
 import type { SkillkilnOptions } from "./options.ts";
@@ -29,7 +30,9 @@ export function hasOutputsInBundle({ config, teams }: Setting): boolean {
 }
 
 export function publishedByVite(config: ResolvedConfig): PublishedFolder[] {
-  return [...bundleFolders(config), config.publicDir].filter(Boolean).map((folder) => ({ folder, by: "Vite" }));
+  return unique([...bundleFolders(config), config.publicDir])
+    .filter(Boolean)
+    .map((folder) => ({ folder, by: "Vite" }));
 }
 
 function bundleFolders({ root, environments }: ResolvedConfig): string[] {

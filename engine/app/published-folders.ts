@@ -4,7 +4,7 @@ import type { CompiledTeam } from "../compile/compile-team.ts";
 import { realPathOf } from "../files/disk.ts";
 import type { OutputRoot } from "../output/output-root.ts";
 import { error, type Finding, startOf } from "../support/diagnostic.ts";
-import { relativeTo } from "../support/paths.ts";
+import { leadsOutside, relativeTo } from "../support/paths.ts";
 import { type AppFolder, stringsOf } from "./app-folder.ts";
 
 export interface PublishedFolder {
@@ -63,12 +63,14 @@ export function exposuresOf(
   published: readonly PublishedFolder[],
   outputRoot: OutputRoot,
 ): Finding[] {
-  const holds = (folder: string, path: string) =>
-    !/^(\.\.(\/|$)|[a-z]:)/i.test(relativeTo(realPathOf(folder), realPathOf(path)));
+  const holds = (folder: string, path: string) => !leadsOutside(relativeTo(folder, realPathOf(path)));
   const isChosen = ({ folder }: PublishedFolder) =>
     outputRoot.folder !== outputRoot.base && holds(folder, outputRoot.folder);
+  const places = published
+    .map(({ folder, by }) => ({ folder: realPathOf(folder), by }))
+    .filter((each) => !isChosen(each));
   return targets.flatMap(({ name, folder }) => {
-    const exposing = published.find((each) => holds(each.folder, outputRoot.absolute(folder)) && !isChosen(each));
+    const exposing = places.find((each) => holds(each.folder, outputRoot.absolute(folder)));
     if (!exposing) return [];
     const listed = outline.targets?.find(({ value }) => value === name);
     return error(listed?.at ?? startOf(relativeTo(outputRoot.base, outputRoot.config)), {

@@ -2,7 +2,9 @@ import { lstatSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { statOf } from "../files/disk.ts";
 import { FILE, GIT_FILE, isSourceId, REAL_PATH, RECORD, SHARED_FILE, SHARED_FOLDER } from "../files/ids.ts";
+import { unique } from "../support/collections.ts";
 import { argumentOf, type Id } from "../support/ids.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { FolderWatches } from "./folder-watches.ts";
 import { GitDeferral } from "./git-deferral.ts";
 import type { Watchable, WatchEvent, Watcher, WatchListener } from "./types.ts";
@@ -37,18 +39,22 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
   let events = 0;
   let followed = "";
   let foldersMoved = false;
+  /** The first build had nothing to do. The first sweep then builds in any case, so that no save waits for code to load. */
+  let isCold = false;
   /** The files that stopped the build. One may be an output, and the user's fix is then to move or restore it. */
   let blockers = new Set<string>();
 
   const watches = new FolderWatches(team.root, (ids, path) => {
-    const stats = statOf(path);
+    const entry = orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
+    const stats = entry?.isSymbolicLink() ? statOf(path) : entry;
     // An output matters only when it is deleted. If a write to one caused a build, two watchers could undo each other
     // for ever.
     if (stats && ids.length > 0 && !ids.some((id) => isInput(id) || blockers.has(argumentOf(id)))) return;
     events++;
     sweepIn(QUIET_MS);
     git.noteChange();
-    foldersMoved ||= !stats?.isFile() || isLink(path);
+    // A watched folder that goes is reported with no id. An editor's temporary file that goes moves no watch.
+    foldersMoved ||= entry ? !entry.isFile() : ids.length === 0;
     // An empty or missing file is usually half-way through a save. If it stays so, the sweep finds it.
     if (!stats?.size || !stats.isFile() || ids.length === 0) return;
     // All the events of one turn of the event loop lead to a single build.
@@ -108,13 +114,14 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
     const started = performance.now();
     const among = git.hasMoved ? [...team.stampIds()] : ids;
     git.hasMoved = false;
-    const always = git.operation === undefined && (unconfirmed ?? last).held !== undefined;
+    const always = git.operation === undefined && (isCold || (unconfirmed ?? last).held !== undefined);
+    isCold = false;
     const wasHeld = git.notice;
     const rebuilt = await team.rebuild(among, { always, isHeld: git.isHeld });
     if (!rebuilt) return true;
     const { result } = rebuilt;
     const earlier = unconfirmed ?? (last.held === undefined ? undefined : last);
-    const changed = [...new Set([...(earlier?.changed ?? []), ...causesAmong(rebuilt.changed)])];
+    const changed = unique([...(earlier?.changed ?? []), ...causesAmong(rebuilt.changed)]);
     const event = { result, changed, milliseconds: performance.now() - started, held: git.notice };
     if (isWritten(event)) tell(event);
     else if (!unconfirmed || isNews(event, unconfirmed)) unconfirmed = event;
@@ -155,6 +162,7 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
   const started = performance.now();
   const result = await team.build({ isHeld: git.isHeld });
   last = { result, changed: [], milliseconds: performance.now() - started, held: git.notice };
+  isCold = result.ok && result.nodes.computed === 0;
   await team.warmUp();
   follow();
   listener.onBuild(last);
@@ -191,8 +199,4 @@ function isNews({ result: { nodes, files, diagnostics }, held }: WatchEvent, bef
 function causesAmong(ids: readonly Id[]): string[] {
   const files = ids.filter((id) => FILE.has(id));
   return (files.length > 0 ? files : ids.filter((id) => !RECORD.has(id) && !GIT_FILE.has(id))).map(argumentOf);
-}
-
-function isLink(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
