@@ -197,25 +197,29 @@ describe.each(Object.keys(WATCHERS))("%s", (host) => {
   });
 });
 
-test("a save runs only the nodes it affects, once, and our own writes lead to nothing", async () => {
-  const rig = new Rig(SMALL_TEAM);
-  const { child, output, done } = rig.start(["watch", "--json"]);
-  const builds = () =>
-    output.stdout
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => JSON.parse(line));
-  await eventually(builds).toHaveLength(1);
-  rig.append(CODING, "\nMore.\n");
-  await eventually(builds).toHaveLength(2);
-  await settled();
-  child.kill("SIGINT");
-  expect((await done).status).toBe(0);
-  expect(builds().slice(1)).toMatchObject([
-    { changed: [CODING], files: { written: [ENGINEER] }, nodes: { computed: 3 } },
-  ]);
-  expect(rig.json().nodes.computed).toBe(0);
-});
+test.each(["new", "built"])(
+  "in a %s project, a save runs only the nodes it affects, once, and our own writes lead to nothing",
+  async (state) => {
+    const rig = new Rig(SMALL_TEAM);
+    if (state === "built") rig.json();
+    const { child, output, done } = rig.start(["watch", "--json"]);
+    const builds = () =>
+      output.stdout
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line));
+    await eventually(builds).toHaveLength(1);
+    rig.append(CODING, "\nMore.\n");
+    await eventually(builds).toHaveLength(2);
+    await settled();
+    child.kill("SIGINT");
+    expect((await done).status).toBe(0);
+    expect(builds().slice(1)).toMatchObject([
+      { changed: [CODING], files: { written: [ENGINEER] }, nodes: { computed: 3 } },
+    ]);
+    expect(rig.json().nodes.computed).toBe(0);
+  },
+);
 
 test("a question that takes in a change does not hide it from the watcher", async () => {
   const { openTeam } = await import(join(REPOSITORY, "dist/index.js"));
