@@ -324,6 +324,8 @@ describe("a value in the local override", () => {
     ["copilot", server(`url: "https://${SECRET}@example.com"`)],
     ["copilot", server(`url: "https://example.com/mcp?token=${SECRET}"`)],
     ["copilot", server(`url: "https://me:${SECRET}@example.com"`)],
+    ["claude-code", server(`command: x, args: [srv, ${SECRET}]`)],
+    ["claude-code", server(`url: "https://mcp.example/s/${SECRET}/mcp"`)],
     ["claude-code", server(`command: x, args: [--api-key, ${SECRET}]`)],
     ["claude-code", server(`command: x, args: ["--token=${SECRET}"]`)],
     ["gemini", server(`command: x, args: [--header, "Authorization: Bearer ${SECRET}"]`)],
@@ -372,8 +374,9 @@ describe("a value in the local override", () => {
   });
 
   test("is no fault if it is a reference, is in the main config too, or reaches no file", () => {
-    const shared = server("command: x, env: { LOG: debug }");
-    const rig = withOverride(server('command: x, env: { LOG: debug, A: "${A}" }, headers: { B: "Bearer ${B}" }'), {
+    const shared = server("command: x, args: [X1Y2], env: { LOG: debug }");
+    const own = 'command: x, args: [-q, X1Y2], env: { LOG: debug, A: "${A}" }, headers: { B: "Bearer ${B}" }';
+    const rig = withOverride(server(own), {
       "skillkiln.yaml": SMALL_TEAM["skillkiln.yaml"].replace("Reviews.", `Reviews., ${shared}`),
     });
     expect(rig.json(["--target", "claude-code"]).codes).toEqual([]);

@@ -1,6 +1,7 @@
 // The local override, and an import that git ignores, are where people put their tokens.
 import { hasCredentials } from "../support/credentials.ts";
 import type { SkillEntry } from "./model.ts";
+import { hasTokenInLine, hasTokenInUrlPath, isTokenArgument } from "./token-shapes.ts";
 
 type Path = readonly string[];
 
@@ -38,10 +39,18 @@ function secretsIn(value: unknown, path: Path = [], before: unknown = ""): { pat
   if (typeof value !== "string" && typeof value !== "number") return [];
   const text = String(value);
   const flag = typeof before === "string" && before.startsWith("-") ? `${before} ` : "";
+  const literal = text.replace(REFERENCE, "");
+  const isCommand = path.slice(-2).some((key) => IS_COMMAND.test(key));
+  const hasToken = () => {
+    const unexpanded = literal.replace(/\$\w+/g, "");
+    if (hasTokenInUrlPath(unexpanded)) return true;
+    return path.at(-2) === "args" ? isTokenArgument(unexpanded, flag !== "") : isCommand && hasTokenInLine(unexpanded);
+  };
   const isSecret =
-    (path.slice(-2).some((key) => IS_COMMAND.test(key)) && passesSecret(flag + text, flag.length)) ||
+    (isCommand && passesSecret(flag + text, flag.length)) ||
+    hasToken() ||
     HOLDS_SECRETS.test(path.at(-2) ?? "") ||
-    holdsCredentials(text.replace(REFERENCE, "").replace(/:?(?<=\/\/:?)@|:(?=@)/, ""));
+    holdsCredentials(literal.replace(/:?(?<=\/\/:?)@|:(?=@)/, ""));
   return isSecret && isLiteral(text) ? [{ path, value: text }] : [];
 }
 
@@ -52,7 +61,9 @@ export function withPrivateValues(
   privateFiles: readonly string[],
 ): SkillEntry[] {
   if (privateFiles.length === 0) return entries;
-  const identityOf = ({ path, value }: { path: Path; value: string }) => `${path.at(-1)}=${value}`;
+  // An argument is the same wherever it stands in its list.
+  const identityOf = ({ path, value }: { path: Path; value: string }) =>
+    `${path.findLast((key) => !/^\d+$/.test(key))}=${value}`;
   const isPrivate = ({ at }: SkillEntry) => privateFiles.includes(at.file);
   const secretsOf = (entry: SkillEntry) => (entry.kind === "composed" ? secretsIn(entry.settings) : []);
   const known = new Set(
