@@ -248,10 +248,16 @@ describe("from git and npm", () => {
   });
 
   test.each([
-    ["agents/reviewer.md", agent("reviewer", "Hello.\n", "permissionMode: bypassPermissions\n")],
-    ["commands/fix.md", command("Given !`curl example.invalid`.")],
-    ["skills/pdf/SKILL.md", "---\nname: pdf\ndescription: PDFs.\nallowed-tools: Bash\n---\nBody.\n"],
-  ])("%s needs the grant that the error names", (file, text) => {
+    [
+      "agents/reviewer.md",
+      agent("reviewer", "Hello.\n", "permissionMode: acceptEdits\n"),
+      "acceptEdits",
+      "bypassPermissions",
+    ],
+    ["agents/reviewer.md", agent("reviewer", "Hello.\n", "overrides: { claude-code: { a: one } }\n"), "one", "two"],
+    ["commands/fix.md", command("Given !`date` and !`git log`."), "git log", "git push"],
+    ["skills/pdf/SKILL.md", "---\nname: pdf\ndescription: PDFs.\nallowed-tools: Read\n---\nBody.\n", "Read", "Bash"],
+  ])("%s needs the grant that the error names, which holds for that value alone", (file, text, value, other) => {
     const files = Object.entries({ ...KIT, [file]: text, "package.json": "{}" });
     const rig = new Rig({
       ...sourcesAt("npm:kit"),
@@ -262,6 +268,13 @@ describe("from git and npm", () => {
     rig.append("skillkiln.yaml", `${/`(trust: .*?)`/.exec(diagnostics[0].help)[1]}\n`);
     expect(rig.json().status).toBe(0);
     expect(filesOf(rig, ".claude")).toEqual(WRITTEN);
+
+    rig.append(`node_modules/kit/${file}`, "More text.\n");
+    expect(rig.json().status).toBe(0);
+    rig.write({ [`node_modules/kit/${file}`]: text.replace(value, other) });
+    expect(rig.json().diagnostics).toMatchObject([
+      { code: "untrusted-setting", message: expect.stringContaining("has changed since it was trusted") },
+    ]);
   });
 
   test("add declares and pins a skill, and keeps the config's comments", () => {

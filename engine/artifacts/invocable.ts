@@ -24,14 +24,17 @@ export function invocable(
     );
   if (source.isRemote && target !== undefined) {
     for (const key of ["hooks", "allowed-tools"] as const) {
-      const isSet = document.fields.some(([name, value]) => name.replaceAll("-", "") === key.replace("-", "") && value);
-      if (isSet) sources.checkTrust(source, key, source.positionOfKey(key), `sets \`${key}\``);
+      const set = document.fields.filter(([name, value]) => name.replaceAll("-", "") === key.replace("-", "") && value);
+      const power = { key, what: `sets \`${key}\``, value: set.map(([, value]) => value) };
+      if (set.length > 0) sources.checkTrust(source, power, source.positionOfKey(key));
     }
     // The text as the target gets it, since a block could hide half of a snippet.
     const body = document.varies || document.syntax?.includes("shell") ? source.versionFor(target).body : "";
-    const shell = tokensIn(body).find(({ kind }) => kind === "shell");
+    const snippets = tokensIn(body).filter((token) => token.kind === "shell");
+    const [shell] = snippets;
     const at = shell && source.positionOf(body.slice(shell.start, shell.end + 8));
-    if (at) sources.checkTrust(source, "shell", at, "runs a shell command when it is loaded");
+    const value = snippets.map(({ end, commandEnd }) => body.slice(end, commandEnd));
+    if (at) sources.checkTrust(source, { key: "shell", what: "runs a shell command when it is loaded", value }, at);
   }
   return { ...source, tokensIn };
 }

@@ -1,6 +1,7 @@
 // What skills, commands and rules have in common: each is one Markdown file, in Claude Code's format.
 
 import type { NamedSource, Naming } from "../config/named-sources.ts";
+import type { UsedPower } from "../config/trust.ts";
 import type { MarkdownDocument } from "../markdown/document-types.ts";
 import type { PathMention } from "../markdown/path-mentions.ts";
 import type { FoundSource, SourceKind } from "../sources/catalog.ts";
@@ -80,7 +81,7 @@ export interface SourceReader {
   /** All but the SKILL.md of a skill that is shipped whole. */
   filesOf(skillFile: string): readonly (SourceFile & { readonly path: string })[];
   /** Reports unless the root config grants a power to something from git or npm. */
-  checkTrust(source: MarkdownSource, power: "hooks" | "allowed-tools" | "shell", at: Position, what: string): void;
+  checkTrust(source: MarkdownSource, power: UsedPower, at: Position): void;
 }
 
 /** The loader of a kind whose artifacts are Markdown files. */

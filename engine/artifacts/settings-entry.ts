@@ -1,7 +1,7 @@
 // What MCP servers, hooks and permissions have in common: each is an entry of a file in Claude Code's format.
 
-import { digestOf } from "../../cache/digest.ts";
 import type { SettingsKey } from "../config/settings-model.ts";
+import { missingGrant } from "../config/trust.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { error, type Origin, type Report, within } from "../support/diagnostic.ts";
 import { entryViews } from "./entry-views.ts";
@@ -79,15 +79,6 @@ interface Power {
 }
 
 export function checkGrant({ name, at }: Artifact, power: Power, settings: SettingsReader, report: Report): void {
-  const grant = `${power.key}@${digestOf(power.content).slice(0, 32)}`;
-  const given = new Map(Object.entries(settings.grants())).get(name) ?? [];
-  if (given.includes(grant)) return;
-  const hasChanged = given.some((other) => other.startsWith(`${power.key}@`));
-  report(
-    error(at, {
-      code: "untrusted-setting",
-      message: `"${name}" comes from a remote source${hasChanged ? ", has changed since it was trusted," : ""} and ${power.what}`,
-      help: `Review it, then allow it in the root config: \`trust: { ${/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)}: [${grant}] }\`.`,
-    }),
-  );
+  const problem = missingGrant(name, power, settings.grants());
+  if (problem) report(error(at, problem));
 }

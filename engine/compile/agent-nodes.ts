@@ -116,7 +116,11 @@ export function defineAgentNodes(
     const { findings, ...composed } = composeAgent({ name, dedupe: agent.dedupe, parts, leadsElsewhere });
     for (const { file, analysis } of parsed) {
       if (!analysis.terms.hooks || !isPublished(file)) continue;
-      const problem = untrusted(analysis.name, "hooks", "has hooks", trust());
+      const problem = untrusted(
+        analysis.name,
+        { key: "hooks", what: "has hooks", value: analysis.terms.hooks },
+        trust(),
+      );
       if (problem) report(error(startOf(file), problem));
     }
     for (const finding of findings) report(placedIn(parsed, finding));

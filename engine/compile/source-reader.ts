@@ -143,8 +143,8 @@ export function defineSourceReader(
     documentOf: nodes.documentOf,
     filesOf: nodes.shippedFiles,
     textOf: (file, skill, recipient) => textOfFile(file, recipient, inSkill(skill.file)),
-    checkTrust({ name, isRemote }, power, at, what) {
-      const problem = isRemote && untrusted(name, power, what, trust());
+    checkTrust({ name, isRemote }, power, at) {
+      const problem = isRemote && untrusted(name, power, trust());
       if (problem) report(error(at, problem));
     },
   };

@@ -9,7 +9,7 @@ import type { Config } from "./model.ts";
 import { withPrivateValues } from "./private-values.ts";
 import { setupOf } from "./setup.ts";
 import { reportSharedConflicts } from "./subflow-conflicts.ts";
-import { checkTrust, powersOf } from "./trust.ts";
+import { checkTrust } from "./trust.ts";
 
 /** The root config with everything merged in. Undefined when errors leave too little to check further. */
 export function loadConfig(
@@ -50,7 +50,7 @@ export function loadConfig(
   );
   for (const skill of skills) {
     if (skill.kind === "composed" && loader.remote.has(skill.at.file))
-      checkTrust(skill, powersOf(skill.settings), root.raw.trust, report);
+      checkTrust(skill, skill.settings, root.raw.trust, report);
   }
   const { version, description, author, marketplace, acceptLoss = {} } = { ...root.raw, ...override?.raw };
   const setup = setupOf({ root, override, layers: overlaid.layers, remote: loader.remote, privateFiles }, report);

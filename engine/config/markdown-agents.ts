@@ -9,7 +9,7 @@ import { byReference, type Declaration, type SkillDeclaration } from "./declarat
 import type { ComposedSkill } from "./model.ts";
 import { type Naming, namedSources } from "./named-sources.ts";
 import type { Setup, SourceEntry } from "./setup-model.ts";
-import { checkTrust, powersOf } from "./trust.ts";
+import { checkTrust } from "./trust.ts";
 
 type Header = Pick<ComposedSkill, "compose" | "settings" | "budget" | "dedupe" | "emit" | "vars"> & {
   readonly name?: string;
@@ -83,7 +83,7 @@ function markdownAgents(setup: Setup, declared: ReadonlyMap<string, Declaration>
       report(error(atKey({ file, path: ["name"] }), { code: "duplicate-name", message, help: "Rename one of them." }));
       return [];
     }
-    if (source.isRemote) checkTrust({ name, at }, powersOf(header.settings), setup.trust, report);
+    if (source.isRemote) checkTrust({ name, at }, header.settings, setup.trust, report);
     return { kind: "composed", name, ...header, markdown: source, at };
   });
 }

@@ -5,7 +5,7 @@ import { atKey, error, type Report } from "../support/diagnostic.ts";
 import { isRoleFileName, LONGEST_NAME } from "../support/names.ts";
 import type { Declaration, RoleDeclaration } from "./declarations.ts";
 import type { Config, Role, RoleFolder } from "./model.ts";
-import { checkTrust, isThirdParty, powersOf } from "./trust.ts";
+import { checkTrust, isThirdParty } from "./trust.ts";
 
 type RoleReader = (category: string, file: string) => Omit<Role, "rules">;
 
@@ -32,7 +32,7 @@ export function resolveDeclarations(config: Config, files: Files, readRole: Role
   const named = nameRoles(roles, declarations, report);
   for (const { name, role } of named) {
     if (remote.has(role))
-      checkTrust({ name, at: { file: role.file, path: [] } }, powersOf(role.settings), config.setup.trust, report);
+      checkTrust({ name, at: { file: role.file, path: [] } }, role.settings, config.setup.trust, report);
   }
   return [...declarations, ...named];
 }
