@@ -162,7 +162,7 @@ export function defineSkillNodes(
   /** A skill's section in one agent. All the agents that leave it unchanged share one buffer. */
   function sectionOf(parsed: Skill, part: ComposedPart, supportPrefix: string, isSkill?: boolean): Buffer {
     const render = () => Buffer.from(renderPart(sourceOf(parsed), parsed.analysis, part, supportPrefix, isSkill));
-    if (!isShared(parsed.analysis, part) || (isSkill && parsed.analysis.legend !== undefined)) return render();
+    if (!isShared(part) || (isSkill && parsed.analysis.legend !== undefined)) return render();
     const prefix = parsed.supportFiles.length > 0 ? supportPrefix : "";
     let known = sections.get(parsed);
     if (known?.prefix !== prefix) {

@@ -1,6 +1,4 @@
 import type { Root } from "mdast";
-import type { PluggableList } from "unified";
-import { unified } from "unified";
 import type { Finding } from "../support/diagnostic.ts";
 import { error, warning } from "../support/diagnostic.ts";
 import { oneLine } from "../support/text.ts";
@@ -11,7 +9,8 @@ import { inOrder } from "./edits.ts";
 import { readFrontmatter } from "./frontmatter.ts";
 import { normalize } from "./normalize.ts";
 import { notesOn } from "./notes.ts";
-import { excessIn } from "./parse-limits.ts";
+import { packed } from "./packed.ts";
+import { excessIn, withoutCostlyAddresses } from "./parse-limits.ts";
 import { skillSyntax } from "./skill-syntax.ts";
 import { supportPaths } from "./support-paths.ts";
 import { bodyRange } from "./text.ts";
@@ -20,16 +19,10 @@ import { variablesIn, varies } from "./variation.ts";
 
 const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
-/** Takes the parser as a plugin, since there are two. */
-export function analyzerWith(parser: PluggableList): (skill: SkillInput) => SkillAnalysis {
-  const processor = unified()
-    .use(parser)
-    .use(normalize, { depth: 3 })
-    .use(supportPaths)
-    .use(skillSyntax)
-    .use(fingerprintBlocks)
-    .freeze();
+const ANNOTATORS = [normalize({ depth: 3 }), supportPaths, skillSyntax, fingerprintBlocks];
 
+/** Takes the parser, since there are two. */
+export function analyzerWith(parse: (text: string) => Root): (skill: SkillInput) => SkillAnalysis {
   return (skill) => {
     const { name, file, source, folderName, supportFiles } = skill;
     const findings: Finding[] = [];
@@ -43,8 +36,8 @@ export function analyzerWith(parser: PluggableList): (skill: SkillInput) => Skil
       const { offset, ...problem } = excess;
       findings.push(error({ file, line: source.slice(0, body[0] + offset).split("\n").length, column: 1 }, problem));
     } else {
-      const document = { value: notes.text, data: { skillkiln: notes } };
-      processor.runSync(processor.parse(document) as Root, document);
+      const tree = parse(withoutCostlyAddresses(notes.text));
+      for (const annotate of ANNOTATORS) annotate(tree, notes);
     }
 
     for (const { line, column, ...problem } of notes.warnings) findings.push(warning({ file, line, column }, problem));
@@ -55,9 +48,7 @@ export function analyzerWith(parser: PluggableList): (skill: SkillInput) => Skil
       findings,
       terms,
       body,
-      edits: inOrder(notes.edits),
-      headings,
-      blocks,
+      ...packed({ edits: inOrder(notes.edits), headings }, blocks),
       ...(description && { description }),
       ...(supportFiles.some((path) => !/^licen[cs]e/i.test(path)) && { namesFolder: true }),
       ...(needs && { needs }),

@@ -1,4 +1,5 @@
 import Slugger, { slug } from "github-slugger";
+import { marksOf } from "./packed.ts";
 import { bodyOf, headingText } from "./text.ts";
 import type { AgentInput, AgentPart, Edit } from "./types.ts";
 
@@ -18,7 +19,7 @@ function headingsOf(part: AgentPart) {
   let anchors = anchorsOfHeadings.get(part.analysis);
   if (!anchors) {
     const [body, inSkill] = [bodyOf(part), new Slugger()];
-    const slugs = part.analysis.headings.map((heading) => slug(headingText(body, heading)));
+    const slugs = marksOf(part.analysis).headings.map((heading) => slug(headingText(body, heading)));
     anchors = slugs.map((plain) => [plain, numbered(inSkill, plain)]);
     anchorsOfHeadings.set(part.analysis, anchors);
   }

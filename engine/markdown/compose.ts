@@ -2,14 +2,16 @@ import type { Finding } from "../support/diagnostic.ts";
 import { resolveCrossReferences } from "./cross-references.ts";
 import { dedupeParts } from "./dedupe.ts";
 import { renameClashingLabels } from "./labels.ts";
+import { blocksOf, marksOf } from "./packed.ts";
 import type { DedupePart } from "./sections.ts";
 import { combineTerms } from "./terms.ts";
 import { bodyOf } from "./text.ts";
 import type { AgentInput, AgentPart, Composition } from "./types.ts";
 
 function forDedupe(part: AgentPart): DedupePart {
-  const { body, blocks, headings } = part.analysis;
-  return { name: part.name, length: body[1] - body[0], blocks, headings, body: () => bodyOf(part) };
+  const { name, analysis } = part;
+  const read = () => ({ body: bodyOf(part), headings: marksOf(analysis).headings });
+  return { name, length: analysis.body[1] - analysis.body[0], blocks: blocksOf(analysis), read };
 }
 
 /** Works out what an agent changes in each of its skills. It parses nothing, and for most agents reads no text. */

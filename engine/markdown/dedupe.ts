@@ -1,28 +1,25 @@
 import { placeOfRun, wholeOf } from "./pointers.ts";
+import { LONG_RUN, possibleRepeats } from "./possible-repeats.ts";
 import type { Block, DedupePart, Run, Section } from "./sections.ts";
 import { sectionsOf } from "./sections.ts";
-import { PRINT_LIMIT, visibleEnd } from "./text.ts";
+import { visibleEnd } from "./text.ts";
 import type { ComposedPart, Edit } from "./types.ts";
 
-/** A repeat without its heading must be this long before it is worth sending the reader elsewhere for it. */
-const LONG_RUN = 300;
-/** No pointer is shorter. */
-const SHORTEST_POINTER = 24;
 /** How many earlier copies of a block are tried as the start of a run. It keeps the search linear. */
 const TRIED_COPIES = 8;
 
 /** Replaces what repeats earlier text with a pointer to it. Headings always stay, and so do their anchors. */
 export function dedupeParts(parts: readonly DedupePart[]): ComposedPart[] {
   const results = parts.map(() => ({ edits: [] as Edit[], removedBytes: 0 }));
-  const involved = partsThatMayRepeat(parts);
+  const { involved, repeated } = possibleRepeats(parts);
   if (involved.size === 0) return results;
   const earlier = new Earlier();
-  const repeated = repeatedPrints(parts.filter((_, index) => involved.has(index)));
   parts.forEach((part, index) => {
     if (!involved.has(index)) return;
-    const body = part.body();
+    const read = part.read();
+    const { body } = read;
     const result = results[index]!;
-    for (const section of sectionsOf(part, body, repeated)) {
+    for (const section of sectionsOf(part, read, repeated)) {
       earlier.replaceRepeats(section, (from, to, pointer) => {
         const [start, end] = [section.blocks[from]!.start, section.blocks[to - 1]!.end];
         const text = standingAlone(pointer, body, start, end);
@@ -35,46 +32,6 @@ export function dedupeParts(parts: readonly DedupePart[]): ComposedPart[] {
     }
   });
   return results;
-}
-
-/** For each fingerprint, the first part that had it, counted over all calls so that the table needs no clearing. */
-const firstPartWith = new Float64Array(PRINT_LIMIT);
-let partsSeen = 0;
-
-/** Most agents repeat nothing, and the fingerprints show that without any text being read. */
-function partsThatMayRepeat(parts: readonly DedupePart[]): Set<number> {
-  const involved = new Set<number>();
-  const base = partsSeen + 1;
-  partsSeen += parts.length;
-  for (let index = 0; index < parts.length; index++) {
-    const { blocks, length } = parts[index]!;
-    const { starts, prints } = blocks;
-    let run = 0;
-    for (let i = 0; i <= prints.length; i++) {
-      const print = prints[i] ?? -1;
-      if (print > 0 && firstPartWith[print]! >= base) continue;
-      if (print > 0) firstPartWith[print] = base + index;
-      if (run < i) {
-        const wholeSection = print < 0 && run > 0 && prints[run - 1]! < 0;
-        if ((starts[i] ?? length) - starts[run]! >= (wholeSection ? SHORTEST_POINTER : LONG_RUN)) {
-          // The first part with a fingerprint may hold it in another context, so all parts since then are read.
-          let first = index;
-          for (let j = run; j < i; j++) first = Math.min(first, firstPartWith[prints[j]!]! - base);
-          while (first <= index) involved.add(first++);
-        }
-      }
-      run = i + 1;
-    }
-  }
-  return involved;
-}
-
-function repeatedPrints(parts: readonly DedupePart[]): Set<number> {
-  const seen = new Set<number>();
-  const repeated = new Set<number>();
-  for (const { blocks } of parts)
-    for (const print of blocks.prints) if (print > 0) (seen.has(print) ? repeated : seen).add(print);
-  return repeated;
 }
 
 /** Without blank lines around it, a pointer would join the paragraph or list beside it. */

@@ -1,7 +1,7 @@
 import { analyzerWith } from "./analyze.ts";
-import { satteriParse } from "./native-parser.ts";
+import { parseSparsely } from "./native-parser.ts";
 
 export * from "./compose-entry.ts";
 
 /** Parses a skill once, for every agent and target that uses it. */
-export const analyzeSkill = analyzerWith([satteriParse]);
+export const analyzeSkill = analyzerWith(parseSparsely);

@@ -1,8 +1,6 @@
 import type { Root } from "mdast";
 import { createMdastHandle, dropHandle, MdastReader, serializeHandle } from "satteri";
-import type { Processor } from "unified";
 import { LANDMARK_TYPES } from "./notes.ts";
-import { withoutCostlyAddresses } from "./parse-limits.ts";
 
 interface SparseNode {
   type: string;
@@ -26,7 +24,7 @@ function describeKind(typeName: string) {
   return { type, landmark: LANDMARK_TYPES.has(type) };
 }
 
-/** Reading a value decodes the whole document, so it waits until a plugin asks. */
+/** Reading a value decodes the whole document, so it waits until an annotator asks. */
 class Literal {
   readonly type: string;
   readonly position = undefined;
@@ -65,16 +63,11 @@ function build(reader: MdastReader, id: number, type: string): SparseNode {
   return node;
 }
 
-/** The part of mdast that the plugins read: top-level blocks, the landmarks within each, and the text of headings. */
-function parseSparsely(text: string): Root {
-  const handle = createMdastHandle(withoutCostlyAddresses(text), FEATURES, true);
+/** The part of mdast that the annotators read: top-level blocks, the landmarks within each, and the text of headings. */
+export function parseSparsely(text: string): Root {
+  const handle = createMdastHandle(text, FEATURES, true);
   const reader = new MdastReader(serializeHandle(handle));
   dropHandle(handle);
   const children = reader.getChildIds(0).map((id) => build(reader, id, kindOf(reader, id).type));
   return { type: "root", children } as Root;
-}
-
-/** Plugs satteri into unified as its parser. */
-export function satteriParse(this: Processor): undefined {
-  this.parser = parseSparsely;
 }

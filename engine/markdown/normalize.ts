@@ -1,6 +1,6 @@
 import type { Heading, Nodes, Root } from "mdast";
 import type { Annotator, Notes } from "./notes.ts";
-import { annotator, endOffset, landmarksOf, ownStart, pointOf, startOffset, walk } from "./notes.ts";
+import { endOffset, landmarksOf, ownStart, pointOf, startOffset, walk } from "./notes.ts";
 import { lineEnd, lineStart, visibleEnd } from "./text.ts";
 
 export interface NormalizeOptions {
@@ -10,7 +10,7 @@ export interface NormalizeOptions {
 
 /** Shifts headings, and closes a block that would swallow whatever follows the document. */
 export function normalize({ depth }: NormalizeOptions = {}): Annotator {
-  return annotator((tree, notes) => {
+  return (tree, notes) => {
     const landmarks = landmarksOf(tree, notes);
     const headings = landmarks.filter((node) => node.type === "heading");
     const title = depth === undefined && headings[0]?.depth === 1 ? headings[0] : undefined;
@@ -23,7 +23,7 @@ export function normalize({ depth }: NormalizeOptions = {}): Annotator {
       moveHeading(node, start, node === title ? 1 : Math.min(node.depth + shift, 6), notes);
     });
     closeOpenBlocks(tree, notes);
-  });
+  };
 }
 
 /** Markup that makes a heading's anchor differ from that of its line. */

@@ -8,7 +8,7 @@ export interface Point {
   readonly column: number;
 }
 
-/** What the plugins learn about one document. They change neither its tree nor its text. */
+/** What the annotators learn about one document. They change neither its tree nor its text. */
 export interface Notes {
   readonly text: string;
   /** The line of the file at which `text` starts. */
@@ -52,14 +52,10 @@ export function notesOn(source: string, body: Range, support?: Support): Notes {
   };
 }
 
-/** A remark transformer that writes to the notes in `file.data.skillkiln`. */
-export type Annotator = (tree: Root, file: { data: Record<string, unknown> }) => void;
+/** One step of an analysis. It reads the tree, and writes only to the notes. */
+export type Annotator = (tree: Root, notes: Notes) => void;
 
-export function annotator(annotate: (tree: Root, notes: Notes) => void): Annotator {
-  return (tree, file) => annotate(tree, file.data.skillkiln as Notes);
-}
-
-/** The nodes that the plugins look for at any depth. */
+/** The nodes that the annotators look for at any depth. */
 export const LANDMARK_TYPES: ReadonlySet<string> = new Set([
   "heading",
   "html",

@@ -13,7 +13,7 @@ const LONG_ADDRESS = /(?:@|:\/\/|www\.)[^ \t\n]{1000}/i;
 const MOST_ADDRESSES = 1000;
 
 /**
- * No plugin needs to know that a bare address is a link. Where there are very many or very long ones, the parser gets
+ * No annotator needs to know that a bare address is a link. Where there are very many or very long ones, the parser gets
  * other punctuation in their place, which moves no offset and changes no heading's anchor.
  */
 export function withoutCostlyAddresses(text: string): string {

@@ -51,7 +51,7 @@ function editText(processor: Processor, { annotators, support, outcome }: Job): 
     const body = bodyRange(source, readFrontmatter(source)?.end ?? 0);
     const notes = notesOn(source, body, support);
     const bodyTree = parse(notes.text);
-    for (const annotate of annotators) annotate(bodyTree, { data: { skillkiln: notes } });
+    for (const annotate of annotators) annotate(bodyTree, notes);
 
     const { edits, warnings } = outcome?.(notes) ?? notes;
     for (const { code, message, help, line, column } of warnings) {
@@ -71,15 +71,15 @@ export const remarkNormalize: Plugin<[NormalizeOptions?], Root> = function (opti
 /** Points the links and paths that name `files` at their place below `prefix`. */
 export const remarkSupportPaths: Plugin<[SupportPathsOptions], Root> = function ({ files, prefix, folderName = "" }) {
   const support = { files, folderName, destination: prefix.replace(/\/$/, "") };
-  return editText(this, { annotators: [supportPaths()], support });
+  return editText(this, { annotators: [supportPaths], support });
 };
 
 /** Replaces a repeated section or long run of blocks with a pointer to the first. */
 export const remarkDedupe: Plugin<[], Root> = function () {
   return editText(this, {
-    annotators: [normalize(), supportPaths(), fingerprintBlocks()],
+    annotators: [normalize(), supportPaths, fingerprintBlocks],
     outcome: ({ text, blocks, headings }) => {
-      const [part] = dedupeParts([{ length: text.length, blocks, headings, body: () => text }]);
+      const [part] = dedupeParts([{ length: text.length, blocks, read: () => ({ body: text, headings }) }]);
       return { edits: [...part!.edits], warnings: [] };
     },
   });

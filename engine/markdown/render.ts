@@ -1,10 +1,11 @@
 import { applyEdits } from "../support/text.ts";
 import { below, inOrder, withSupportPrefix } from "./edits.ts";
 import { fromAnyFolder, startsFromRoot } from "./from-any-folder.ts";
+import { marksOf } from "./packed.ts";
 import type { ComposedPart, SkillAnalysis } from "./types.ts";
 
 /** Whether the section is the same in every agent for which this holds, given the same support prefix. */
-export function isShared(_analysis: SkillAnalysis, part: ComposedPart): boolean {
+export function isShared(part: ComposedPart): boolean {
   return part.edits.length === 0;
 }
 
@@ -17,7 +18,8 @@ export function renderPart(
   isSkill = false,
 ): string {
   const { name, body } = analysis;
-  const edits = isShared(analysis, part) ? analysis.edits : inOrder([...analysis.edits, ...part.edits]);
+  const own = marksOf(analysis).edits;
+  const edits = isShared(part) ? own : inOrder([...own, ...part.edits]);
   const written = source.slice(body[0], body[1]);
   const text = applyEdits(
     written,

@@ -6,8 +6,13 @@ export interface DedupePart {
   readonly name?: string;
   readonly length: number;
   readonly blocks: Blocks;
+  /** Called only if the blocks' prints show that something may repeat. */
+  readonly read: () => PartText;
+}
+
+export interface PartText {
+  readonly body: string;
   readonly headings: readonly HeadingMark[];
-  readonly body: () => string;
 }
 
 export interface Block {
@@ -38,29 +43,30 @@ export interface Run {
 }
 
 /** A block whose print is not among the `repeated` has no twin, so its text is never compared. */
-export function sectionsOf(part: DedupePart, body: string, repeated: ReadonlySet<number>): Section[] {
+export function sectionsOf(part: DedupePart, { body, headings }: PartText, repeated: ReadonlySet<number>): Section[] {
   const { starts, prints } = part.blocks;
   const titleCounts = new Map<string, number>();
   let section: Section = { part, nth: 1, titleCounts, blocks: [], hasSubsections: false };
   const sections = [section];
   let depth = 0;
   let heading = 0;
-  prints.forEach((print, i) => {
+  for (let i = 0; i < prints.length; i++) {
+    const print = prints[i]!;
     const start = starts[i]!;
     if (print >= 0) {
       const end = visibleEnd(body, starts[i + 1] ?? body.length);
       const text = body.slice(start, end);
       section.blocks.push({ start, end, text, free: repeated.has(print) && !opensOrClosesTag(text) });
-      return;
+      continue;
     }
-    while (headingStart(part.headings[heading]!) < start) heading++;
-    const title = headingText(body, part.headings[heading]!);
+    while (headingStart(headings[heading]!) < start) heading++;
+    const title = headingText(body, headings[heading]!);
     const nth = (titleCounts.get(title) ?? 0) + 1;
     titleCounts.set(title, nth);
     section.hasSubsections = -print > depth;
     depth = -print;
     sections.push((section = { part, title, nth, titleCounts, blocks: [], hasSubsections: false }));
-  });
+  }
   return sections;
 }
 

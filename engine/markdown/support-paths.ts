@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import type { Nodes } from "mdast";
+import type { Nodes, Root } from "mdast";
 import type { Problem } from "../support/diagnostic.ts";
 import { below } from "./edits.ts";
 import type { Destination } from "./links.ts";
 import { destinationOf, labelOf } from "./links.ts";
 import type { Mention } from "./mentions.ts";
 import { EXPANDED, SupportIndex, withoutFullStop } from "./mentions.ts";
-import type { Annotator, Notes, Support } from "./notes.ts";
-import { annotator, endOffset, landmarksOf, pointOf, startOffset } from "./notes.ts";
+import type { Notes, Support } from "./notes.ts";
+import { endOffset, landmarksOf, pointOf, startOffset } from "./notes.ts";
 import { IS_EXPANDED, pathMentionsIn } from "./path-mentions.ts";
 import { lineStart } from "./text.ts";
 import type { Range } from "./types.ts";
@@ -18,36 +18,34 @@ const LONGEST_PATH = 4096;
 const SIBLING_PATH = /(?<![\w./}-])\.\.\/[\w./-]+/g;
 
 /** Points whatever names a support file at its copy, and notes the links that only an agent can resolve. */
-export function supportPaths(): Annotator {
-  return annotator((tree, notes) => {
-    const { text, support = NO_SUPPORT } = notes;
-    const index = new SupportIndex(support);
-    const mentions = support.files.length > 0 ? index.mentionsIn(text) : [];
-    const leads = new Map(mentions.map((mention) => [mention.start, mention]));
-    // A heading's text makes its anchor, and a label must go on matching its definition.
-    const taken: Range[] = [];
-    for (const node of landmarksOf(tree, notes)) {
-      if (node.type === "heading") {
-        taken.push([startOffset(node), endOffset(node)]);
-        continue;
-      }
-      if (node.type === "html") noteHtmlAnchors(node, notes);
-      const label = labelOf(node, text);
-      if (label) {
-        notes.labels.push(label);
-        taken.push([label[1] - label[0] > 2 ? label[0] : startOffset(node), label[1]]);
-      }
-      const destination = destinationOf(node, text);
-      if (!destination) continue;
-      taken.push([destination.start, destination.end]);
-      followLink(node, destination, leads.get(destination.start), index, notes);
+export function supportPaths(tree: Root, notes: Notes): void {
+  const { text, support = NO_SUPPORT } = notes;
+  const index = new SupportIndex(support);
+  const mentions = support.files.length > 0 ? index.mentionsIn(text) : [];
+  const leads = new Map(mentions.map((mention) => [mention.start, mention]));
+  // A heading's text makes its anchor, and a label must go on matching its definition.
+  const taken: Range[] = [];
+  for (const node of landmarksOf(tree, notes)) {
+    if (node.type === "heading") {
+      taken.push([startOffset(node), endOffset(node)]);
+      continue;
     }
-    taken.sort((a, b) => a[0] - b[0]);
-    moveMentions(mentions, outside(taken), notes);
-    if (text.includes("_SKILL_DIR") || text.includes("{baseDir}")) warnOfPlaceholders(index, notes);
-    if (text.includes("../")) noteSiblingPaths(outside(taken), notes);
-    if (text.includes("/../") || /plugin|extensionPath/i.test(text)) notePlaceholderPaths(notes);
-  });
+    if (node.type === "html") noteHtmlAnchors(node, notes);
+    const label = labelOf(node, text);
+    if (label) {
+      notes.labels.push(label);
+      taken.push([label[1] - label[0] > 2 ? label[0] : startOffset(node), label[1]]);
+    }
+    const destination = destinationOf(node, text);
+    if (!destination) continue;
+    taken.push([destination.start, destination.end]);
+    followLink(node, destination, leads.get(destination.start), index, notes);
+  }
+  taken.sort((a, b) => a[0] - b[0]);
+  moveMentions(mentions, outside(taken), notes);
+  if (text.includes("_SKILL_DIR") || text.includes("{baseDir}")) warnOfPlaceholders(index, notes);
+  if (text.includes("../")) noteSiblingPaths(outside(taken), notes);
+  if (text.includes("/../") || /plugin|extensionPath/i.test(text)) notePlaceholderPaths(notes);
 }
 
 function noteHtmlAnchors(node: Nodes, notes: Notes): void {

@@ -1,8 +1,5 @@
 import type { AgentPart, HeadingMark } from "./types.ts";
 
-/** Fingerprints are below this, so that a table can be indexed by them. */
-export const PRINT_LIMIT = 1 << 16;
-
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }

@@ -34,9 +34,16 @@ export interface CrossReference {
 
 /** The top-level blocks of a body. Each reaches to the start of the next. */
 export interface Blocks {
-  readonly starts: readonly number[];
+  readonly starts: ArrayLike<number>;
   /** Equal text has an equal positive print. A heading has its depth negated, and a block that must stay has 0. */
-  readonly prints: readonly number[];
+  readonly prints: ArrayLike<number>;
+}
+
+/** The places in a body that rendering changes or names. */
+export interface Marks {
+  /** In order, and without overlaps. */
+  readonly edits: readonly Edit[];
+  readonly headings: readonly HeadingMark[];
 }
 
 export interface SkillInput {
@@ -66,10 +73,9 @@ export interface SkillAnalysis {
   readonly needs?: string;
   /** Set if the text varies: the variables that it has. */
   readonly variables?: readonly string[];
-  /** In order, and without overlaps. */
-  readonly edits: readonly Edit[];
-  readonly headings: readonly HeadingMark[];
-  readonly blocks: Blocks;
+  /** These two are packed. Read them with `marksOf` and `blocksOf`. */
+  readonly marks: string;
+  readonly blocks: string;
   readonly labels?: readonly LabelMark[];
   readonly crossReferences?: readonly CrossReference[];
   /** The names in `<a id="…">` and `<a name="…">`. */
