@@ -53,8 +53,9 @@ const cli = () => ({
   plugins: plugins(),
 });
 
-/** In the order in which builds come to need them: a skill edit needs the first two, and a config edit the others. */
+/** In the order in which builds come to need them: a skill edit needs the first three, and a config edit the others. */
 const cliChunks = await chunkGroups(cli(), {
+  "cli/main.ts": "main",
   "engine/workspace/build-entry.ts": "build",
   // It throws as it loads where satteri has no binary, so what it shares with its stand-in must stay apart.
   "engine/markdown/index.ts": null,

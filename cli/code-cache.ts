@@ -1,4 +1,5 @@
-// Keeps V8's bytecode for the CLI's own chunks between runs, which takes a third off a small build.
+// Keeps V8's bytecode for the CLI's own chunks between runs, which takes a third off a small build. Node's own compile
+// cache keeps only what is compiled as a file loads, and V8 compiles most functions when they are first called.
 
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,47 +8,45 @@ import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { withDefaultFlags } from "./v8-flags.ts";
 
-const CHECKSUM_BYTES = 4;
 // A chunk's name holds a hash of its content, so bytecode that is stored under that name never goes stale.
 const CHUNK = /^\.\/([\w.-]+-[\w-]{8}\.cjs)$/;
+const MOST_KINDS = 15;
+/** An entry opens with the checksum of the rest, and then has a slot for each kind of run that has added to it. */
+const HEADER_BYTES = 4 * (1 + MOST_KINDS);
 
 type Require = (id: string) => unknown;
 
-/** Gives the `require` with which the bundle's entry, in the folder `chunks`, is to load the rest. */
-export function withCodeCache(require: NodeJS.Require, chunks: string): Require {
-  let cached: Require | undefined;
-  // A build with nothing to do loads no chunk, and so pays for none of this.
-  return (id) => (CHUNK.test(id) ? (cached ??= cachingRequire(require, chunks)) : require)(id);
+interface Chunk {
+  readonly module: { exports: unknown };
+  readonly entry: string;
+  readonly script: Script;
+  readonly kinds: readonly number[];
 }
 
-function cachingRequire(require: NodeJS.Require, chunks: string): Require {
+/** Gives the `require` with which the bundle's entry, in the folder `chunks`, is to load the rest. */
+export function withCodeCache(require: Require, chunks: string): Require {
   const folder = privateFolder();
   if (folder === undefined) return require;
-  const { enableCompileCache } = require("node:module") as { enableCompileCache?: (folder: string) => unknown };
-  if (!enableCompileCache) return ownCachingRequire(require, chunks, folder);
-  enableCompileCache(folder);
-  return require;
-}
-
-/** For Node 20, which has no compile cache. */
-function ownCachingRequire(require: NodeJS.Require, chunks: string, folder: string): Require {
-  const loaded = new Map<string, { exports: unknown }>();
-  const unsaved = new Map<string, Script>();
-  // At exit, so that the bytecode also holds the functions that were compiled only when they were called.
-  process.on("exit", () => unsaved.forEach((script, entry) => ignoringFailure(() => save(entry, script))));
+  const loaded = new Map<string, Chunk>();
+  process.on("exit", () => {
+    // Runs that load the same chunks call much the same functions, so only the first of each kind has any to add.
+    const kind = crc32([...loaded.keys()].sort().join());
+    for (const chunk of loaded.values()) {
+      if (!chunk.kinds.includes(kind) && chunk.kinds.length < MOST_KINDS) ignoringFailure(() => save(chunk, kind));
+    }
+  });
 
   return function load(id) {
     const name = CHUNK.exec(id)?.[1];
     if (name === undefined) return require(id);
-    let module = loaded.get(name);
-    if (module) return module.exports;
-    module = { exports: {} };
-    loaded.set(name, module);
-    const [file, entry] = [join(chunks, name), join(folder, `${process.version}-${process.arch}-${name}`)];
-    const cachedData = ignoringFailure(() => verified(readFileSync(entry)));
+    const known = loaded.get(name);
+    if (known) return known.module.exports;
+    const [file, entry] = [`${chunks}/${name}`, `${folder}/${process.version}-${process.arch}-${name}`];
+    const { cachedData, kinds = [] } = ignoringFailure(() => read(entry)) ?? {};
     const source = `(function(exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
     const script = withDefaultFlags(() => new Script(source, { filename: file, cachedData }));
-    if (!cachedData || script.cachedDataRejected) unsaved.set(entry, script);
+    const module = { exports: {} };
+    loaded.set(name, { module, entry, script, kinds: script.cachedDataRejected ? [] : kinds });
     script.runInThisContext()(module.exports, load, module, file, chunks);
     return module.exports;
   };
@@ -66,18 +65,21 @@ function privateFolder(): string | undefined {
   });
 }
 
-function verified(stored: Buffer): Buffer | undefined {
-  const data = stored.subarray(0, -CHECKSUM_BYTES);
-  return crc32(data) === stored.readUInt32LE(data.length) ? data : undefined;
+function read(entry: string): { cachedData: Buffer; kinds: number[] } | undefined {
+  const stored = readFileSync(entry);
+  const [checksum, ...kinds] = new Uint32Array(stored.buffer, stored.byteOffset, 1 + MOST_KINDS);
+  if (crc32(stored.subarray(4)) !== checksum) return undefined;
+  return { cachedData: stored.subarray(HEADER_BYTES), kinds: kinds.filter(Boolean) };
 }
 
-function save(entry: string, script: Script): void {
+function save({ entry, script, kinds }: Chunk, kind: number): void {
+  const header = new Uint32Array(1 + MOST_KINDS);
   const data = withDefaultFlags(() => script.createCachedData());
-  const checksum = Buffer.alloc(CHECKSUM_BYTES);
-  checksum.writeUInt32LE(crc32(data));
+  header.set([...kinds, kind], 1);
+  header[0] = crc32(data, crc32(header.subarray(1)));
   const temporary = `${entry}.${process.pid}`;
   try {
-    writeFileSync(temporary, Buffer.concat([data, checksum]));
+    writeFileSync(temporary, Buffer.concat([new Uint8Array(header.buffer), data]));
     renameSync(temporary, entry);
   } finally {
     rmSync(temporary, { force: true });

@@ -6,13 +6,19 @@ import { counted } from "../engine/support/text.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Invocation, type Outcome, UsageError } from "./command.ts";
 import { type Flags, targetsIn } from "./flags.ts";
-import { isTerminal, print, STDERR, STDOUT, wantsColor } from "./terminal.ts";
+import { isFlushed, isTerminal, print, STDERR, STDOUT, wantsColor } from "./terminal.ts";
 import { optimizeLessFor } from "./v8-flags.ts";
 
 const NOTHING_BUILT = {
   files: { written: [], removed: [], unchanged: 0 },
   nodes: { computed: 0, local: 0, remote: 0 },
 };
+
+export async function runAndExit(args: string[]): Promise<void> {
+  process.exitCode = await main(args);
+  // Freeing the heap on the way out would take up to a thirtieth of a build.
+  if (isFlushed()) process.exit();
+}
 
 /** Runs one command line, and gives its exit status. */
 export async function main(args: string[]): Promise<number> {

@@ -53,15 +53,19 @@ test.runIf(availableParallelism() > 1)("a caller hears of a large cold build onc
   expect(heard).toEqual([100]);
 });
 
-test("the bytecode that a large build saves serves a small one", () => {
+test("bytecode is saved once for each kind of run, also by a large build", () => {
   const rig = new Rig(largeTeam({ "../tmp/.keep": "" }, 300));
-  const env = { TMPDIR: rig.path("../tmp") };
-  const saved = () =>
-    Object.keys(rig.tree("../tmp")).map((file) => [file, fs.statSync(rig.path(`../tmp/${file}`)).ino]);
-  expect(rig.run([], { env }).status).toBe(0);
-  const before = saved();
-  expect(before.length).toBeGreaterThan(3);
-  rig.append("skills/s2/SKILL.md", "More.\n");
-  expect(rig.run([], { env }).status).toBe(0);
-  expect(saved()).toEqual(expect.arrayContaining(before));
+  const savedBy = (change) => {
+    change();
+    expect(rig.run([], { env: { TMPDIR: rig.path("../tmp") } }).status).toBe(0);
+    return Object.keys(rig.tree("../tmp")).map((file) => [file, fs.statSync(rig.path(`../tmp/${file}`)).mtimeMs]);
+  };
+  const edit = () => rig.append("skills/s2/SKILL.md", "More.\n");
+  const emptyCache = () => fs.rmSync(rig.cacheDir, { recursive: true, force: true });
+  const byLargeBuild = savedBy(emptyCache);
+  expect(byLargeBuild.length).toBeGreaterThan(3);
+  const byEdit = savedBy(edit);
+  expect(byEdit).not.toEqual(byLargeBuild);
+  expect(savedBy(edit)).toEqual(byEdit);
+  expect(savedBy(emptyCache)).toEqual(byEdit);
 });
