@@ -53,7 +53,7 @@ test("a restored graph probes only the inputs that are in doubt, and names the c
   const first = spreadsheet({ ...CELLS });
   first.run();
   const second = spreadsheet({ ...CELLS, a: "pear" });
-  second.graph.restore(new Pack(Buffer.concat(first.graph.pack())), (id) => id !== "cell a");
+  second.graph.restore(new Pack(Buffer.concat(first.graph.pack())), undefined, (id) => id !== "cell a");
   expect(second.run()).toMatchObject({ value: "PEAR", probed: ["a"] });
   expect(second.graph.explain("shout ")).toEqual({ inputs: ["cell switch", "cell a"], cause: "cell a" });
 });
@@ -77,4 +77,47 @@ test("a suspended node runs again, and leaves no trace of its first try", async 
   graph.startPass();
   expect(await untilReady(() => doubled("21"))).toBe(42);
   expect(graph.notes()).toEqual(['["ran"]']);
+});
+
+test("a patch and the pack before it restore the latest graph, however many saves lie between", () => {
+  const cells = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`c${index}`, index]));
+  const open = (pack, patch) => {
+    const graph = new Graph();
+    const cell = graph.input("cell", (name) => cells[name]);
+    const doubled = graph.rule(
+      "doubled",
+      (name) => (cell(name) < 0 && graph.note(`${name} is negative`), 2 * cell(name)),
+    );
+    const sum = graph.rule("sum", () => Object.keys(cells).reduce((total, name) => total + doubled(name), 0));
+    const packFrom = (pieces) => pieces && new Pack(Buffer.concat(pieces));
+    if (pack) graph.restore(packFrom(pack), packFrom(patch), () => true);
+    const run = (changes = {}) => {
+      Object.assign(cells, changes);
+      for (const name of Object.keys(changes)) graph.invalidate(`cell ${name}`);
+      graph.startPass();
+      return { sum: sum(), computed: graph.computed, notes: graph.notes() };
+    };
+    return { graph, run };
+  };
+  const first = open();
+  first.run();
+  expect(first.graph.patch()).toBeUndefined();
+  const pack = first.graph.pack();
+  const second = open(pack);
+  second.run({ c1: -1 });
+  const third = open(pack, second.graph.patch());
+  expect(third.run({ c2: 0 })).toEqual({ sum: 3532, computed: ["doubled c2", "sum "], notes: ['["c1 is negative"]'] });
+  const fourth = open(pack, third.graph.patch());
+  expect(fourth.run()).toEqual({ sum: 3532, computed: [], notes: ['["c1 is negative"]'] });
+  expect(fourth.graph.explain("sum ").cause).toBe("cell c2");
+
+  // A patch cannot say that a node has gone, and a large one spares nothing.
+  delete cells.c59;
+  fourth.run({ c0: 1 });
+  fourth.graph.collect();
+  expect(fourth.graph.patch()).toBeUndefined();
+  fourth.graph.markSaved();
+  expect(fourth.graph.patch()).toBeDefined();
+  fourth.run(Object.fromEntries(Object.keys(cells).map((name) => [name, 100])));
+  expect(fourth.graph.patch()).toBeUndefined();
 });

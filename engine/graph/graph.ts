@@ -1,13 +1,14 @@
-import { digestOf } from "../../cache/digest.ts";
 import { type Id, type IdKind, idKind, kindNameOf } from "../support/ids.ts";
 import type { Kind } from "./kinds.ts";
 import { NO_TRACE, Node, type Trace, traceOf } from "./node.ts";
-import { type Pack, PackWriter } from "./pack.ts";
+import { type Pack, packOf } from "./pack.ts";
 
 export type Provenance = "computed" | "local" | "remote";
 
 /** Reads the node with an argument. `ids` makes the id of such a node. */
 export type Getter<Value> = ((argument?: string) => Value) & { readonly ids: IdKind };
+
+const LARGEST_SHARE_PATCHED = 0.1;
 
 interface Run {
   readonly number: number;
@@ -27,6 +28,8 @@ export class Graph<Note> {
   readonly #byArgument: Map<string, Node>[] = [];
   #offers: { trace: Trace; provenance: Provenance }[] = [];
   #running: Run | undefined;
+  /** There is a whole pack, and none of its nodes has been dropped since. */
+  #canPatch = false;
   #runs = 0;
   #pass = 0;
   #visited: Node[] = [];
@@ -80,17 +83,19 @@ export class Graph<Note> {
     return before !== this.peek(id);
   }
 
-  /** Takes over an earlier process's graph. */
-  restore(pack: Pack, isInputCurrent: (id: Id) => boolean): void {
-    const trace = this.#traceIn(pack);
-    trace.nodes.forEach((node, index) => {
-      node.digest = trace.digests[index] as string;
-      node.trace = trace;
-      node.index = index;
-      node.stale = node.kind.sort === "input" && !isInputCurrent(node.id);
-    });
-    for (const [index, notes] of pack.notes) (trace.nodes[index] as Node).notes = notes;
-    for (const [index, cause] of pack.causes) (trace.nodes[index] as Node).cause = cause;
+  /** Takes over an earlier process's graph: its last whole pack, and any patch that it saved later. */
+  restore(pack: Pack, patch: Pack | undefined, isInputCurrent: (id: Id) => boolean): void {
+    for (const each of patch ? [pack, patch] : [pack]) {
+      const trace = this.#traceIn(each);
+      trace.nodes.forEach((node, index) => {
+        if (!each.hasValueAt(index)) return;
+        node.takeFrom(trace, index);
+        node.cause = each.causes.get(index) ?? "";
+        node.stale = node.kind.sort === "input" && !isInputCurrent(node.id);
+        node.isSaved = each === pack;
+      });
+    }
+    this.#canPatch = true;
   }
 
   /** Offers another graph's results. Each is taken only if all that it read is the same here. */
@@ -104,6 +109,7 @@ export class Graph<Note> {
     if (this.#visited.length === this.#nodes.size) return false;
     for (const node of this.#nodes.values()) if (node.pass !== this.#pass) this.#nodes.delete(node.id);
     for (const index of this.#byArgument) index.clear();
+    this.#canPatch = false;
     return true;
   }
 
@@ -113,17 +119,21 @@ export class Graph<Note> {
 
   /** All that this pass needed, as the pieces of a pack. */
   pack(): Uint8Array[] {
-    const writer = new PackWriter();
-    for (const { id, digest, json, trace, index, notes, cause } of this.#visited) {
-      const { edgeStarts, edges, nodes, pack } = trace;
-      for (let edge = edgeStarts[index] as number; edge < (edgeStarts[index + 1] as number); edge++) {
-        writer.addEdge((nodes[edges ? (edges[edge] as number) : edge] as Node).position);
-      }
-      if (pack) writer.copyValue(pack, index);
-      else writer.addValue(json);
-      writer.endNode(id, digest, notes, cause);
-    }
-    return writer.finish();
+    return packOf(this.#visited);
+  }
+
+  /** Notes that this pass's pack is the one that a later process will restore. */
+  markSaved(): void {
+    for (const node of this.#visited) node.isSaved = true;
+    this.#canPatch = true;
+  }
+
+  /** A pack of only what has changed since the whole one that was saved. Undefined if a whole one would serve better. */
+  patch(): Uint8Array[] | undefined {
+    const changed = this.#visited.filter((node) => !node.isSaved);
+    if (!this.#canPatch || changed.length > this.#visited.length * LARGEST_SHARE_PATCHED) return undefined;
+    const read = new Set(changed.flatMap((node) => node.dependencies).filter((node) => node.isSaved));
+    return packOf(changed, [...read]);
   }
 
   /** How this pass came by its nodes, inputs and views aside. */
@@ -193,14 +203,8 @@ export class Graph<Note> {
   }
 
   #traceIn(pack: Pack): Trace {
-    const nodes = pack.ids.map((id) => this.#nodeOf(id));
-    return {
-      edgeStarts: pack.edgeStarts,
-      edges: pack.edges,
-      nodes,
-      digests: nodes.map((_, index) => pack.digestAt(index)),
-      pack,
-    };
+    const { edgeStarts, edges, ids } = pack;
+    return { edgeStarts, edges, nodes: ids.map((id) => this.#nodeOf(id)), digests: undefined, pack };
   }
 
   #refresh(node: Node): void {
@@ -211,18 +215,18 @@ export class Graph<Note> {
       if (sort === "rule") this.#counts[provenance]++;
     }
     node.pass = this.#pass;
-    node.position = this.#visited.push(node) - 1;
+    this.#visited.push(node);
   }
 
   #probe(node: Node): void {
-    if (node.digest !== "" && !node.stale) return;
-    setValue(node, node.kind.evaluate(node.argument), NO_TRACE);
+    if (node.hasValue && !node.stale) return;
+    node.setValue(node.kind.evaluate(node.argument), NO_TRACE);
     node.stale = false;
   }
 
   #update(node: Node): Provenance {
     let cause: Id | "" = "";
-    if (node.digest !== "") {
+    if (node.hasValue) {
       const changed = this.#firstChanged(node.trace, node.index);
       if (!changed) return "local";
       cause = changed.kind.sort === "input" ? changed.id : changed.cause;
@@ -233,12 +237,13 @@ export class Graph<Note> {
   }
 
   /** In order, since what a node reads next can depend on what it has read. */
-  #firstChanged({ edgeStarts, edges, nodes, digests }: Trace, index: number): Node | undefined {
+  #firstChanged(trace: Trace, index: number): Node | undefined {
+    const { edgeStarts, edges, nodes } = trace;
     for (let edge = edgeStarts[index] as number; edge < (edgeStarts[index + 1] as number); edge++) {
       const position = edges ? (edges[edge] as number) : edge;
       const dependency = nodes[position] as Node;
       if (dependency.pass !== this.#pass) this.#refresh(dependency);
-      if (dependency.digest !== digests[position]) return dependency;
+      if (!dependency.isAsIn(trace, position)) return dependency;
     }
     return undefined;
   }
@@ -246,12 +251,7 @@ export class Graph<Note> {
   #take(node: Node, trace: Trace): boolean {
     const index = trace.pack?.positionOf(node.id);
     if (index === undefined || this.#firstChanged(trace, index)) return false;
-    node.digest = trace.digests[index] as string;
-    node.value = undefined;
-    node.json = "";
-    node.trace = trace;
-    node.index = index;
-    node.notes = trace.pack?.notes.get(index) ?? "";
+    node.takeFrom(trace, index);
     return true;
   }
 
@@ -260,7 +260,7 @@ export class Graph<Note> {
     const run: Run = { number: ++this.#runs, dependencies: [], notes: [] };
     this.#running = run;
     try {
-      setValue(node, node.kind.evaluate(node.argument), traceOf(run.dependencies));
+      node.setValue(node.kind.evaluate(node.argument), traceOf(run.dependencies));
     } finally {
       this.#running = outer;
     }
@@ -268,12 +268,4 @@ export class Graph<Note> {
     if (node.kind.sort === "rule") this.#computed.push(node.id);
     return "computed";
   }
-}
-
-function setValue(node: Node, value: unknown, trace: Trace): void {
-  node.value = value ?? null;
-  node.json = JSON.stringify(node.value);
-  node.digest = digestOf(node.json);
-  node.trace = trace;
-  node.index = 0;
 }

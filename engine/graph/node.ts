@@ -1,3 +1,4 @@
+import { digestOf } from "../../cache/digest.ts";
 import type { Id } from "../support/ids.ts";
 import type { Kind } from "./kinds.ts";
 import type { Pack } from "./pack.ts";
@@ -10,11 +11,12 @@ import type { Pack } from "./pack.ts";
 export interface Trace {
   /** The node with `index` read `edges` from `edgeStarts[index]` up to `edgeStarts[index + 1]`. */
   readonly edgeStarts: ArrayLike<number>;
-  /** Positions in `nodes` and `digests`. Undefined when those are already in order. */
+  /** Positions in `nodes`. Undefined when those are already in order. */
   readonly edges: ArrayLike<number> | undefined;
   readonly nodes: readonly Node[];
-  readonly digests: readonly string[];
-  /** Holds the values, if the trace came from one. */
+  /** One for each of `nodes`, unless the pack has them. */
+  readonly digests: readonly string[] | undefined;
+  /** Holds the values and digests, if the trace came from one. */
   readonly pack: Pack | undefined;
 }
 
@@ -25,7 +27,7 @@ export function traceOf(nodes: readonly Node[]): Trace {
     edgeStarts: [0, nodes.length],
     edges: undefined,
     nodes,
-    digests: nodes.map(({ digest }) => digest),
+    digests: nodes.map((node) => node.digest),
     pack: undefined,
   };
 }
@@ -33,8 +35,7 @@ export function traceOf(nodes: readonly Node[]): Trace {
 export class Node {
   readonly id: Id;
   readonly kind: Kind;
-  /** Of the value. "" while there is none. */
-  digest = "";
+  #digest = "";
   /** Undefined until it is decoded from the trace's pack. */
   value: unknown = undefined;
   /** The value, unless the trace's pack has it. */
@@ -44,10 +45,13 @@ export class Node {
   notes = "";
   /** Set on an input whose file may have changed, so that it is read again before its value is used. */
   stale = false;
+  /** The last whole pack that was saved has the node as it is now. */
+  isSaved = false;
   /** The input whose change made it run last. */
   cause: Id | "" = "";
-  /** The last pass that found it current, and its place in the order of that pass. */
+  /** The last pass that found it current. */
   pass = 0;
+  /** Its place in the pack that is being written. */
   position = 0;
   /** The last run that read it. With this, a run can list each dependency once without keeping a set. */
   readBy = 0;
@@ -55,6 +59,41 @@ export class Node {
   constructor(id: Id, kind: Kind) {
     this.id = id;
     this.kind = kind;
+  }
+
+  get hasValue(): boolean {
+    return this.json !== "" || this.trace.pack !== undefined;
+  }
+
+  /** Of the value. "" while there is none. */
+  get digest(): string {
+    return (this.#digest ||= this.trace.pack?.digestAt(this.index) ?? "");
+  }
+
+  setValue(value: unknown, trace: Trace): void {
+    const before = this.isSaved && this.kind.sort === "input" ? this.digest : undefined;
+    this.value = value ?? null;
+    this.json = JSON.stringify(this.value);
+    this.#digest = digestOf(this.json);
+    this.trace = trace;
+    this.index = 0;
+    this.isSaved = this.#digest === before;
+  }
+
+  /** Takes the value that the trace's pack has at `index`. */
+  takeFrom(trace: Trace, index: number): void {
+    this.value = undefined;
+    this.json = "";
+    this.#digest = "";
+    this.trace = trace;
+    this.index = index;
+    this.notes = trace.pack?.notes.get(index) ?? "";
+    this.isSaved = false;
+  }
+
+  /** Whether it still has the value that it had for the readers in a trace, which has it at `position`. */
+  isAsIn(trace: Trace, position: number): boolean {
+    return this.trace === trace || this.digest === (trace.digests?.[position] ?? trace.pack?.digestAt(position));
   }
 
   get argument(): string {

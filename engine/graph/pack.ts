@@ -1,5 +1,7 @@
 // A pack is a whole graph in one buffer: one cache entry per node would cost more than computing the node.
+
 import type { Id } from "../support/ids.ts";
+import type { Node } from "./node.ts";
 
 const DIGEST_LENGTH = 64;
 
@@ -24,7 +26,7 @@ export class Pack {
   readonly #digests: string;
   #positions: Map<string, number> | undefined;
 
-  /** The bytes must come from a `PackWriter`: stores check that before they hand any over. */
+  /** The bytes must come from `packOf`: stores check that before they hand any over. */
   constructor(bytes: Buffer) {
     let offset = 4 + bytes.readUInt32LE(0);
     const header = JSON.parse(bytes.toString("utf8", 4, offset)) as Header;
@@ -51,61 +53,71 @@ export class Pack {
     return this.#digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH);
   }
 
+  /** False for a node that a patch names only because others read it. */
+  hasValueAt(index: number): boolean {
+    return this.valueStarts[index] !== this.valueStarts[index + 1];
+  }
+
   valueAt(index: number): unknown {
     return JSON.parse(this.values.toString("utf8", this.valueStarts[index], this.valueStarts[index + 1]));
   }
 }
 
-/** For each node: its edges, then its value, then `endNode`. */
-export class PackWriter {
-  readonly #header: Omit<Header, "edges"> = { ids: [], notes: [], causes: [] };
-  readonly #digests: string[] = [];
-  readonly #edges: number[] = [];
-  readonly #edgeStarts = [0];
-  readonly #valueStarts = [0];
-  /** Runs of new JSON, and stretches of other packs. After a small change nearly all values are one stretch. */
-  readonly #values: ({ readonly json: string[] } | { readonly from: Buffer; readonly start: number; end: number })[] =
-    [];
-  #valueBytes = 0;
+/** New values, or a stretch of another pack's. After a small change nearly all values are one stretch. */
+type Values = { readonly json: string[] } | { readonly from: Buffer; readonly start: number; end: number };
 
-  addEdge(position: number): void {
-    this.#edges.push(position);
+/**
+ * A pack in pieces, since most of it can be written out without another copy. Whatever `nodes` have read must be among
+ * them or among `named`, of which it keeps only the ids and digests.
+ */
+export function packOf(nodes: readonly Node[], named: readonly Node[] = []): Uint8Array[] {
+  const all = named.concat(nodes);
+  const header: Omit<Header, "edges"> = { ids: all.map((node) => node.id), notes: [], causes: [] };
+  let edgeCount = 0;
+  all.forEach((node, position) => {
+    node.position = position;
+  });
+  for (const { trace, index } of nodes) edgeCount += trace.edgeStarts[index + 1]! - trace.edgeStarts[index]!;
+
+  const tables = new Uint32Array(2 * (all.length + 1) + edgeCount);
+  const [valueStarts, edges] = [tables.subarray(all.length + 1), tables.subarray(2 * (all.length + 1))];
+  const values: Values[] = [];
+  let [edgeEnd, valueEnd] = [0, 0];
+  for (const node of nodes) {
+    const { trace, index, position } = node;
+    for (let edge = trace.edgeStarts[index]!; edge < trace.edgeStarts[index + 1]!; edge++)
+      edges[edgeEnd++] = trace.nodes[trace.edges ? trace.edges[edge]! : edge]!.position;
+    tables[position + 1] = edgeEnd;
+    valueStarts[position + 1] = valueEnd += addValue(values, node);
+    if (node.notes !== "") header.notes.push([position, node.notes]);
+    if (node.cause !== "") header.causes.push([position, node.cause]);
   }
 
-  addValue(json: string): void {
-    const last = this.#values.at(-1);
+  const json = Buffer.from(JSON.stringify({ ...header, edges: edgeCount }));
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(json.length);
+  return [
+    length,
+    json,
+    Buffer.from(all.map((node) => node.digest).join(""), "latin1"),
+    new Uint8Array(tables.buffer),
+    ...values.map((each) =>
+      "json" in each ? Buffer.from(each.json.join("")) : each.from.subarray(each.start, each.end),
+    ),
+  ];
+}
+
+/** Returns the value's length in bytes. */
+function addValue(values: Values[], { trace: { pack }, index, json }: Node): number {
+  const last = values.at(-1);
+  if (!pack) {
     if (last && "json" in last) last.json.push(json);
-    else this.#values.push({ json: [json] });
-    this.#valueBytes += Buffer.byteLength(json);
+    else values.push({ json: [json] });
+    return Buffer.byteLength(json);
   }
-
-  copyValue({ values, valueStarts }: Pack, index: number): void {
-    const start = valueStarts[index] as number;
-    const end = valueStarts[index + 1] as number;
-    const last = this.#values.at(-1);
-    if (last && "from" in last && last.from === values && last.end === start) last.end = end;
-    else this.#values.push({ from: values, start, end });
-    this.#valueBytes += end - start;
-  }
-
-  endNode(id: Id, digest: string, notes: string, cause: Id | ""): void {
-    const index = this.#header.ids.push(id) - 1;
-    if (notes !== "") this.#header.notes.push([index, notes]);
-    if (cause !== "") this.#header.causes.push([index, cause]);
-    this.#digests.push(digest);
-    this.#edgeStarts.push(this.#edges.length);
-    this.#valueStarts.push(this.#valueBytes);
-  }
-
-  /** The pack in pieces, since most of it can be written out without another copy. */
-  finish(): Uint8Array[] {
-    const header = Buffer.from(JSON.stringify({ ...this.#header, edges: this.#edges.length }));
-    const length = Buffer.alloc(4);
-    length.writeUInt32LE(header.length);
-    const tables = new Uint32Array(this.#edgeStarts.concat(this.#valueStarts, this.#edges));
-    const values = this.#values.map((value) =>
-      "json" in value ? Buffer.from(value.json.join("")) : value.from.subarray(value.start, value.end),
-    );
-    return [length, header, Buffer.from(this.#digests.join(""), "latin1"), new Uint8Array(tables.buffer), ...values];
-  }
+  const start = pack.valueStarts[index]!;
+  const end = pack.valueStarts[index + 1]!;
+  if (last && "from" in last && last.from === pack.values && last.end === start) last.end = end;
+  else values.push({ from: pack.values, start, end });
+  return end - start;
 }

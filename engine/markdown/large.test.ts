@@ -1,7 +1,9 @@
 // Each of these texts would take minutes or hours if its cost grew with its square, and so would pass the test's timeout.
+
 import { expect, test } from "vitest";
 import { limits } from "../support/limits.ts";
 import { analyzeSkill, composeAgent } from "./index.ts";
+import { marksOf } from "./packed.ts";
 
 const inputOf = (name) => ({ name, file: `${name}/SKILL.md`, folderName: name, supportFiles: ["a.md"] });
 const analyze = (source, name = "a") => analyzeSkill({ ...inputOf(name), source });
@@ -28,7 +30,7 @@ test.each([
   ["a path that only goes up", `[a](${"../".repeat(500_000)})`],
 ])("after %s, a link is still found", (_, text) => {
   const source = `${text}\n\n[a](a.md)`;
-  expect(analyze(source).edits).toEqual([[source.length - 5, source.length - 5, "a/", "url"]]);
+  expect(marksOf(analyze(source)).edits).toEqual([[source.length - 5, source.length - 5, "a/", "url"]]);
 });
 
 test("a description with many # and a second line is read", () => {

@@ -4,7 +4,7 @@ import { Stamps } from "../files/stamps.ts";
 import { gitVariables } from "../repository/git-variables.ts";
 import type { Id } from "../support/ids.ts";
 import type { ResolvedOptions } from "./options.ts";
-import { type LastOutcome, type Sharing, Snapshot } from "./snapshot.ts";
+import { type LastOutcome, type Sharing, Snapshot, type SnapshotHead } from "./snapshot.ts";
 
 /** What is known of one config's files on this disk: their stamps, and whether the last build still holds. */
 export class Checkout {
@@ -12,6 +12,7 @@ export class Checkout {
   readonly stamps: Stamps;
   readonly sharing: Sharing;
   readonly #snapshot: Snapshot | undefined;
+  readonly #savedPatch: Buffer | undefined;
   #lastOutcome: LastOutcome | undefined;
   #changes = new Set<Id>();
 
@@ -20,6 +21,7 @@ export class Checkout {
     this.#snapshot = options.cache && new Snapshot(options.cache.dir, options);
     const head = this.#snapshot?.readHead();
     this.#lastOutcome = head?.lastOutcome;
+    this.#savedPatch = head?.patch;
     this.sharing = head?.sharing ?? { unshared: 0 };
     this.stamps = new Stamps(options.root, head?.ids as Id[] | undefined, head?.stamps);
   }
@@ -48,8 +50,9 @@ export class Checkout {
     return changes;
   }
 
-  savedGraph(): Buffer | undefined {
-    return this.#snapshot?.readGraph();
+  savedGraph(): { pack: Buffer; patch: Buffer | undefined } | undefined {
+    const pack = this.#snapshot?.readGraph();
+    return pack && { pack, patch: this.#savedPatch };
   }
 
   /** The remote to which this machine uploads, without any credentials. */
@@ -59,12 +62,17 @@ export class Checkout {
   }
 
   save(graph: readonly Uint8Array[], onFailure: (thrown: unknown) => void): void {
+    this.#snapshot?.write(this.#head(), graph, onFailure);
+  }
+
+  /** False if the snapshot no longer has the graph that this is a patch for. */
+  savePatch(patch: readonly Uint8Array[]): boolean {
+    return this.#snapshot?.writeHead({ ...this.#head(), patch: Buffer.concat(patch) }) ?? false;
+  }
+
+  #head(): SnapshotHead {
     const { ids, values } = this.stamps;
-    this.#snapshot?.write(
-      { ids, stamps: values, lastOutcome: this.#lastOutcome, sharing: this.sharing },
-      graph,
-      onFailure,
-    );
+    return { ids, stamps: values, lastOutcome: this.#lastOutcome, sharing: this.sharing };
   }
 
   /**

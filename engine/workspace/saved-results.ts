@@ -27,8 +27,8 @@ export class SavedResults {
     this.#stores = stores;
     const saved = checkout.savedGraph();
     // A draft's files differ from the disk's whatever their stamps say.
-    if (saved)
-      compiler.graph.restore(new Pack(saved), (id) => !checkout.options.draft && checkout.stamps.isTrusted(id));
+    const isCurrent = (id: Id) => !checkout.options.draft && checkout.stamps.isTrusted(id);
+    if (saved) compiler.graph.restore(new Pack(saved.pack), saved.patch && new Pack(saved.patch), isCurrent);
     this.#hasSnapshot = saved !== undefined;
     this.#start = saved ? "warm" : "unknown";
   }
@@ -65,9 +65,14 @@ export class SavedResults {
     const { sharing, uploadsTo, options } = this.#checkout;
     if (!options.cache) return;
     // The graph holds the config's values. Stamps alone still spare a build that has nothing to do.
-    const pack = nodes.outline()?.holdsSecrets ? [] : graph.pack();
+    const isKept = !nodes.outline()?.holdsSecrets;
     const uploads = succeeded && uploadsTo !== undefined && sharing.uploadedTo !== uploadsTo;
-    if (pack.length > 0 && (uploads || sharing.unshared >= FEWEST_NODES_WORTH_SHARING)) {
+    const isShared = isKept && (uploads || sharing.unshared >= FEWEST_NODES_WORTH_SHARING);
+    const patch = isKept && !isShared ? graph.patch() : undefined;
+    if (patch && this.#checkout.savePatch(patch)) return;
+    const pack = isKept ? graph.pack() : [];
+    graph.markSaved();
+    if (isShared) {
       const { local, remote } = await this.#stores.open();
       await sharePack(graph, nodes.targetIds, this.#indexKey(), Buffer.concat(pack), [
         local,

@@ -1,5 +1,6 @@
-// One file per checkout: the stamps and outcome of the last build, then its graph. A build that finds every stamp
-// unchanged reads only the first part. Every build loads this module, so it imports nothing heavy.
+// One file per checkout: a graph, then a head with the stamps and outcome of the last build. A build that finds every
+// stamp unchanged reads only the head, and one that changes little writes only that.
+// Every build loads this module, so it imports nothing heavy.
 import { closeSync, fstatSync, mkdirSync, openSync, readSync, renameSync, rmSync, writevSync } from "node:fs";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
@@ -24,6 +25,8 @@ export interface LastOutcome {
 export interface SnapshotHead {
   readonly ids: readonly Id[];
   readonly stamps: Float64Array;
+  /** What has changed in the graph since it was written. */
+  readonly patch?: Buffer;
   readonly lastOutcome?: LastOutcome;
   readonly sharing: Sharing;
 }
@@ -35,13 +38,21 @@ export interface Sharing {
   uploadedTo?: string;
 }
 
-/** The byte lengths of the head's JSON, its stamps and the graph, then the checksums of the head and the graph. */
-const PREAMBLE_BYTES = 5 * 4;
+/** The length and checksum of the graph, the lengths of the head's stamps, patch and JSON, and the head's checksum. */
+const PREAMBLE_BYTES = 6 * 4;
+
+interface Extent {
+  readonly length: number;
+  readonly checksum: number;
+}
+
+type Read = (start: number, length: number) => Buffer;
 
 export class Snapshot {
   readonly #path: string;
   readonly #checkout: string;
-  #graph: { readonly start: number; readonly length: number; readonly checksum: number } | undefined;
+  /** The graph that was last read or written. */
+  #graph: Extent | undefined;
 
   constructor(cacheDir: string, { root, configName, outDir }: ResolvedOptions) {
     this.#checkout = [root, configName, outDir].join("\n");
@@ -50,42 +61,37 @@ export class Snapshot {
 
   /** Undefined if there is none, or it is damaged, or it comes from another compiler or checkout. */
   readHead(): SnapshotHead | undefined {
-    return this.#reading((read) => {
-      const [jsonLength = 0, stampsLength = 0, length = 0, headChecksum, checksum = 0] = new Uint32Array(
-        read(0, PREAMBLE_BYTES).buffer,
-      );
-      const head = read(PREAMBLE_BYTES, stampsLength + jsonLength);
-      if (crc32(head) !== headChecksum) return undefined;
-      const { build, checkout, ...rest } = JSON.parse(head.toString("utf8", stampsLength));
+    return this.#using("r", (read) => {
+      const [length = 0, checksum = 0, stampsLength = 0, patchLength = 0, jsonLength = 0, headChecksum] =
+        preambleOf(read);
+      const head = read(PREAMBLE_BYTES + length, stampsLength + patchLength + jsonLength);
+      if (crc32(head, checksum) !== headChecksum) return undefined;
+      const { build, checkout, ...rest } = JSON.parse(head.toString("utf8", stampsLength + patchLength));
       if (build !== compilerBuild || checkout !== this.#checkout) return undefined;
-      this.#graph = { start: PREAMBLE_BYTES + head.length, length, checksum };
-      return { ...rest, stamps: new Float64Array(head.buffer, 0, stampsLength / 8) } as SnapshotHead;
+      this.#graph = { length, checksum };
+      const patch = patchLength > 0 ? head.subarray(stampsLength, stampsLength + patchLength) : undefined;
+      return { ...rest, patch, stamps: new Float64Array(head.buffer, 0, stampsLength / 8) } as SnapshotHead;
     });
   }
 
   /** The graph that belongs to the head that was read, unless another build has replaced both since. */
   readGraph(): Buffer | undefined {
-    const place = this.#graph;
-    const bytes = place && place.length > 0 && this.#reading((read) => read(place.start, place.length));
-    return bytes && crc32(bytes) === place?.checksum ? bytes : undefined;
+    const graph = this.#graph;
+    const bytes = graph?.length ? this.#using("r", (read) => read(PREAMBLE_BYTES, graph.length)) : undefined;
+    return bytes && crc32(bytes) === graph?.checksum ? bytes : undefined;
   }
 
   /** A snapshot that cannot be written only costs the next build time, so `onFailure` hears of that. */
-  write({ stamps, ...rest }: SnapshotHead, graph: readonly Uint8Array[], onFailure?: (thrown: unknown) => void): void {
-    const json = Buffer.from(JSON.stringify({ build: compilerBuild, checkout: this.#checkout, ...rest }));
-    const head = [new Uint8Array(stamps.buffer, stamps.byteOffset, stamps.byteLength), json];
-    // zlib starts a checksum afresh when it is given no bytes.
-    const checksumOf = (pieces: readonly Uint8Array[]) =>
-      pieces.reduce((sum, piece) => (piece.length > 0 ? crc32(piece, sum) : sum), 0);
-    const length = graph.reduce((sum, piece) => sum + piece.length, 0);
-    const preamble = new Uint32Array([json.length, stamps.byteLength, length, checksumOf(head), checksumOf(graph)]);
+  write(head: SnapshotHead, graph: readonly Uint8Array[], onFailure?: (thrown: unknown) => void): void {
+    this.#graph = extentOf(graph);
+    const { preamble, pieces } = this.#encode(head, this.#graph);
     const temporary = `${this.#path}.${process.pid}.tmp`;
     try {
       mkdirSync(dirname(this.#path), { recursive: true });
       try {
         const descriptor = openSync(temporary, "w");
         try {
-          writevSync(descriptor, [preamble, ...head, ...graph]);
+          writevSync(descriptor, [preamble, ...graph, ...pieces]);
         } finally {
           closeSync(descriptor);
         }
@@ -101,21 +107,61 @@ export class Snapshot {
     }
   }
 
-  #reading<T>(work: (read: (start: number, length: number) => Buffer) => T): T | undefined {
+  /**
+   * Replaces only the head, if the file still has the graph that was last read or written, and says whether it did.
+   * A write that is cut short, or that another crosses, fails the checksum.
+   */
+  writeHead(head: SnapshotHead): boolean {
+    const graph = this.#graph;
+    if (!graph?.length) return false;
+    const isWritten = this.#using("r+", (read, descriptor) => {
+      const [length, checksum] = preambleOf(read);
+      if (length !== graph.length || checksum !== graph.checksum) return false;
+      const { preamble, pieces } = this.#encode(head, graph);
+      writevSync(descriptor, pieces, PREAMBLE_BYTES + length);
+      writevSync(descriptor, [preamble], 0);
+      return true;
+    });
+    return isWritten ?? false;
+  }
+
+  #encode({ stamps, patch = Buffer.alloc(0), ...rest }: SnapshotHead, graph: Extent) {
+    const json = Buffer.from(JSON.stringify({ build: compilerBuild, checkout: this.#checkout, ...rest }));
+    const pieces = [new Uint8Array(stamps.buffer, stamps.byteOffset, stamps.byteLength), patch, json];
+    const { checksum } = extentOf(pieces, graph.checksum);
+    const lengths = pieces.map(({ length }) => length);
+    return { preamble: new Uint32Array([graph.length, graph.checksum, ...lengths, checksum]), pieces };
+  }
+
+  /** Undefined if anything fails. */
+  #using<T>(flags: string, work: (read: Read, descriptor: number) => T): T | undefined {
     let descriptor: number | undefined;
     try {
-      const file = (descriptor = openSync(this.#path, "r"));
+      const file = (descriptor = openSync(this.#path, flags));
       const { size } = fstatSync(file);
-      return work((start, length) => {
+      const read: Read = (start, length) => {
         if (start + length > size) throw new RangeError("The snapshot is cut short");
         const bytes = Buffer.allocUnsafeSlow(length);
         readSync(file, bytes, 0, length, start);
         return bytes;
-      });
+      };
+      return work(read, file);
     } catch {
       return undefined;
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
   }
+}
+
+function preambleOf(read: Read): Uint32Array {
+  return new Uint32Array(read(0, PREAMBLE_BYTES).buffer);
+}
+
+function extentOf(pieces: readonly Uint8Array[], seed = 0): Extent {
+  return {
+    length: pieces.reduce((sum, piece) => sum + piece.length, 0),
+    // zlib starts a checksum afresh when it is given no bytes.
+    checksum: pieces.reduce((sum, piece) => (piece.length > 0 ? crc32(piece, sum) : sum), seed),
+  };
 }
