@@ -16,6 +16,7 @@ import { isMap, unique } from "../support/collections.ts";
 import { type Diagnostic, error, type Finding, startOf } from "../support/diagnostic.ts";
 import { orUndefined } from "../support/or-undefined.ts";
 import { ancestorsOf, relativeTo } from "../support/paths.ts";
+import { lineNumberAt } from "../support/text.ts";
 import { everyTarget } from "../targets/index.ts";
 import { locatorFor } from "../yaml/locate.ts";
 import { parseYaml } from "../yaml/parse-yaml.ts";
@@ -42,7 +43,7 @@ export function jsonIn(text: string): { readonly value: Loose } | Refusal {
   const errors: ParseError[] = [];
   const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors.length === 0 && isMap(value)) return { value };
-  const line = text.slice(0, errors[0]?.offset ?? 0).split("\n").length;
+  const line = lineNumberAt(text, errors[0]?.offset ?? 0);
   return { reason: `is not a valid JSON object, at line ${line}`, help: `Fix it, ${AGAIN}` };
 }
 

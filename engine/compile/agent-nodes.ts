@@ -10,14 +10,14 @@ import { variablesOf } from "../config/variables.ts";
 import { type Composition, composeAgent } from "../markdown/compose-entry.ts";
 import type { PathMention } from "../markdown/path-mentions.ts";
 import { isPublished } from "../sources/support-files.ts";
-import { error, type Origin, startOf } from "../support/diagnostic.ts";
+import { error, type Origin, positionAt, startOf } from "../support/diagnostic.ts";
 import { isWithin } from "../support/paths.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { FlowNodes, FlowPart } from "./flow-nodes.ts";
 import { agentArgument } from "./node-arguments.ts";
 import { placedIn, type Skill, type SkillNodes, skillArgumentOf } from "./skill-nodes.ts";
 import type { Sources } from "./source-reader.ts";
-import { positionAt, type VariationNodes } from "./variation-nodes.ts";
+import { type VariationNodes } from "./variation-nodes.ts";
 
 /** All that the config says about one agent. */
 export interface AgentDefinition extends Omit<FlowPart, "generated"> {

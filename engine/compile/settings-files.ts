@@ -1,4 +1,5 @@
 // Reads and checks the sources of `mcpServers`, `hooks` and `permissions`. It is loaded only for a config that has one.
+
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { SettingsSection } from "../artifacts/settings-entry.ts";
 import type { SettingsSource } from "../config/settings-model.ts";
@@ -10,11 +11,10 @@ import { repeatedKeyIn } from "../output/formats/json.ts";
 import type { Json } from "../output/outputs.ts";
 import { inside, leavesSource } from "../sources/confined-paths.ts";
 import { packageFolderOf } from "../sources/npm.ts";
-import { error, type Origin, type Report, within } from "../support/diagnostic.ts";
+import { error, type Origin, positionAt, type Report, within } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import { childOf, parentOf } from "../support/paths.ts";
 import { schemaFindings } from "../yaml/schema-findings.ts";
-import { positionAt } from "./variation-nodes.ts";
 
 export interface SettingsContext {
   readonly files: Files;

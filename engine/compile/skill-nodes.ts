@@ -145,7 +145,7 @@ export function defineSkillNodes(
   function analysisJobOf(argument: string): (AnalysisJob & { bytes: Buffer }) | undefined {
     const job = findSkillFiles(argument);
     return job?.digest
-      ? { input: job.input, digest: job.digest, bytes: files.bytesWith(job.input.file, job.digest) }
+      ? { input: job.input, digest: job.digest, bytes: files.keptBytes(job.input.file, job.digest) }
       : undefined;
   }
 

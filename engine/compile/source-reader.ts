@@ -1,4 +1,5 @@
 // Presents the config's sources to the kinds of artifacts that are Markdown files.
+
 import type { Recipient } from "../artifacts/kind.ts";
 import type { MarkdownSource, SourceReader, SourceText, Version } from "../artifacts/markdown-source.ts";
 import { type NamedSource, namedSources } from "../config/named-sources.ts";
@@ -11,7 +12,7 @@ import type { FoundSource, SourceKind } from "../sources/catalog.ts";
 import { joinPath } from "../sources/confined-paths.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { memoized } from "../support/collections.ts";
-import { error, startOf } from "../support/diagnostic.ts";
+import { error, positionAt, startOf } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { OutputSurvey } from "./output-survey.ts";
@@ -19,7 +20,7 @@ import { defineReferences } from "./references.ts";
 import type { SourceNodes } from "./source-nodes.ts";
 import type { SupportNodes } from "./support-nodes.ts";
 import type { TargetNodes } from "./target-nodes.ts";
-import { type AgentScope, positionAt, type VariationNodes, withTexts } from "./variation-nodes.ts";
+import { type AgentScope, type VariationNodes, withTexts } from "./variation-nodes.ts";
 
 /** Stands for a file that cannot be read, which fails the build. */
 const UNREADABLE: MarkdownDocument = { body: [0, 0], fields: [], faults: [] };

@@ -60,6 +60,9 @@ export function defineSupportCopies(
     return { target, skill, file, output, ...movedFile(text, target, home) };
   }
 
+  /** The texts that this pass has changed, by argument, so that writing one need not change it again. */
+  const rendered = new Map<string, string>();
+
   const movedCopy = graph.rule("support-text", (argument): Copy[] => {
     const marks: Secret[] = [];
     const { target, skill, file, output, content, copies, dead } = move(argument, {
@@ -69,6 +72,7 @@ export function defineSupportCopies(
     });
     const { name } = (skills.skill(skill) as Skill).analysis;
     lostLinks(dead, target, { kind: "skill", name, accepted: () => [config.teamInfo().acceptLoss] }).forEach(report);
+    if (content !== undefined) rendered.set(argument, content);
     const own =
       content === undefined
         ? copyAt(output, file)
@@ -90,6 +94,7 @@ export function defineSupportCopies(
             ? movedCopy(JSON.stringify([copying, file.path]))
             : copyAt(`${copying.folder}/${file.path}`, file),
         ),
-    contentOf: (node: Id): Chunks => [move(argumentOf(node), NOBODY).content ?? ""],
+    contentOf: (node: Id): Chunks => [rendered.get(argumentOf(node)) ?? move(argumentOf(node), NOBODY).content ?? ""],
+    forgetRendered: () => rendered.clear(),
   };
 }

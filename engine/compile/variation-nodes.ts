@@ -1,8 +1,9 @@
 // The config's `vars` and `models`, and the expansion of a text for one target.
+
 import type { Recipient } from "../artifacts/kind.ts";
 import type { Variable } from "../config/setup-model.ts";
 import { type Audience, expand, variablesIn } from "../markdown/variation.ts";
-import { error, type Position, type Report } from "../support/diagnostic.ts";
+import { error, type Position, positionAt, type Report } from "../support/diagnostic.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 
@@ -84,11 +85,6 @@ export function defineVariationNodes({ graph }: NodeContext, { config }: ConfigN
 }
 
 /** An offset that was not found stands for the start. */
-export function positionAt(file: string, text: string, offset: number): Position {
-  const lines = text.slice(0, Math.max(offset, 0)).split("\n");
-  return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-}
-
 /** Changes each text in a value of JSON. */
 export function withTexts<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === "string") return change(value) as Value;

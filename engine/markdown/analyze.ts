@@ -1,7 +1,7 @@
 import type { Root } from "mdast";
 import type { Finding } from "../support/diagnostic.ts";
 import { error, warning } from "../support/diagnostic.ts";
-import { oneLine } from "../support/text.ts";
+import { lineNumberAt, oneLine } from "../support/text.ts";
 import { fingerprintBlocks } from "./blocks.ts";
 import { signatureOf } from "./command-syntax.ts";
 import { declaredIn } from "./declared.ts";
@@ -34,7 +34,7 @@ export function analyzerWith(parse: (text: string) => Root): (skill: SkillInput)
     const excess = excessIn(notes.text);
     if (excess) {
       const { offset, ...problem } = excess;
-      findings.push(error({ file, line: source.slice(0, body[0] + offset).split("\n").length, column: 1 }, problem));
+      findings.push(error({ file, line: lineNumberAt(source, body[0] + offset), column: 1 }, problem));
     } else {
       const tree = parse(withoutCostlyAddresses(notes.text));
       for (const annotate of ANNOTATORS) annotate(tree, notes);

@@ -42,6 +42,13 @@ export function declaredIn(
       }),
     );
   }
+  const description = textOf(fields.get("description"));
+  // Most skills say no more than this.
+  if (
+    frontmatter.faultyText === undefined &&
+    frontmatter.entries.every(([key]) => key === "name" || key === "description")
+  )
+    return { description, terms: { userOnly: false } };
   findings.push(...misspeltKeysIn(frontmatter, "skill", skill));
   const hooks = hooksIn(frontmatter, skill, findings);
   for (const [key, value] of fields) {
@@ -55,7 +62,7 @@ export function declaredIn(
   const disallowedTools = deniedToolsIn(frontmatter, skill, findings);
   const modelOnly = switchesOf(frontmatter, "user-invocable").includes(false);
   return {
-    description: textOf(fields.get("description")),
+    description,
     terms: {
       ...(allowedTools.length > 0 && { allowedTools }),
       ...(license && { license }),

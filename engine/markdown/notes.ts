@@ -1,5 +1,6 @@
 import type { Nodes, Root } from "mdast";
 import type { Problem } from "../support/diagnostic.ts";
+import { lineNumberAt } from "../support/text.ts";
 import type { Signature } from "./command-syntax.ts";
 import type { Blocks, CrossReference, Edit, HeadingMark, LabelMark, Range } from "./types.ts";
 
@@ -39,7 +40,7 @@ export interface Support {
 export function notesOn(source: string, body: Range, support?: Support): Notes {
   return {
     text: source.slice(body[0], body[1]),
-    firstLine: source.slice(0, body[0]).split("\n").length,
+    firstLine: lineNumberAt(source, body[0]),
     support,
     edits: [],
     warnings: [],

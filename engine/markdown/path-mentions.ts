@@ -1,5 +1,6 @@
 // Finds the words of a text that may be paths to files outside its own folder. It needs no parser.
 import { percentDecoded } from "../support/paths.ts";
+import { lineEnd, lineStart } from "./text.ts";
 
 /**
  * What a path starts from: the text's own folder, that of its skill, that of its plugin, or the folder of skills where
@@ -38,8 +39,9 @@ const INSTALLED_PATH = new RegExp(
   String.raw`(?<![\w./}>%~$-])((?:(?:~|\$HOME|\$\{HOME\})/(?=\.)|\./)?(?:\.[a-z]{1,20}/)?skills/)([\w.-]{1,64}/\w${SEGMENTS})`,
   "g",
 );
+/** It starts with a character, and only then looks behind, since a search that starts by looking behind is slow. */
 const LINK =
-  /(?<=\]\(|^ {0,3}\[[^\]\n]{1,200}\]: )(?:<([^>\n#]{1,1000})|(?![a-z][a-z\d+.-]*:|[/$<{%])([^\s()#?]{1,1000}))/gim;
+  /(\((?<=\]\()|:(?<=^ {0,3}\[[^\]\n]{1,200}\]:) )(?:<([^>\n#]{1,1000})|(?![a-z][a-z\d+.-]*:|[/$<{%])([^\s()#?]{1,1000}))/gim;
 const MAY_LEAVE =
   /\.\.\/|skills\/[\w.-]{1,64}\/\w|plugin[_ -]?(?:root|dir|path|folder)|skill[_ -]?(?:base|dir|root|path|folder|home)|path[_ -]to[_ -]|baseDir|extensionPath|skill\.md[)#]/i;
 const RELATIVE_LINK = /\]\((?![a-z][a-z\d+.-]*:|[/#)])|\]: (?![a-z][a-z\d+.-]*:|[/#])/i;
@@ -65,13 +67,27 @@ export function pathMentionsIn(text: string, links: boolean): PathMention[] {
   };
   for (const { index, 0: written, 1: ofSkill, 2: rest = "" } of text.matchAll(PLACEHOLDER_PATH))
     add(index, written.length - rest.length + Math.sign(rest.length), rest.slice(1), ofSkill ? "skill" : "plugin");
-  for (const { index, 1: bracketed, 2: plain } of text.matchAll(LINK)) {
+  for (const { index, 1: lead = "", 2: bracketed, 3: plain } of text.matchAll(LINK)) {
     const path = (bracketed ?? plain) as string;
-    if (links || /\.\.\/|skill\.md$/i.test(path)) add(index + (bracketed ? 1 : 0), 0, path, "file");
+    if (links || /\.\.\/|skill\.md$/i.test(path)) add(index + lead.length + (bracketed ? 1 : 0), 0, path, "file");
   }
-  for (const { index, 0: path } of text.matchAll(UPWARD_PATH)) add(index, 0, path, "file");
-  for (const { index, 1: lead = "", 2: path = "" } of text.matchAll(INSTALLED_PATH))
+  for (const { index, 0: path } of matchesNear("../", UPWARD_PATH, text)) add(index, 0, path, "file");
+  for (const { index, 1: lead = "", 2: path = "" } of matchesNear("skills/", INSTALLED_PATH, text))
     add(index, lead.length, path, "installed");
   let reached = 0;
   return found.sort((a, b) => a.start - b.start).filter(({ start, end }) => start >= reached && (reached = end) > 0);
+}
+
+/** Searches only the lines that have `sign`, which every match of the pattern holds. */
+function matchesNear(sign: string, pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let at = text.indexOf(sign), end = 0; at !== -1; at = text.indexOf(sign, end)) {
+    const start = lineStart(text, at);
+    end = lineEnd(text, at);
+    for (const match of text.slice(start, end).matchAll(pattern)) {
+      match.index += start;
+      matches.push(match);
+    }
+  }
+  return matches;
 }

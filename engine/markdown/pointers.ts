@@ -63,10 +63,11 @@ export function wholeOf(section: Section, from: Section): string {
   return `${section.hasSubsections && section.title !== undefined ? "the opening of " : ""}${placeOf(section, from)}`;
 }
 
-function placeOf({ part, title, nth, titleCounts }: Section, from: Section): string {
+function placeOf({ part, title, namesakes }: Section, from: Section): string {
   const owner =
     part.name === undefined ? "this document" : part === from.part ? "this skill" : `the ${part.name} skill`;
   if (title === undefined) return `the opening of ${owner} above`;
-  const which = titleCounts.get(title)! > 1 ? `${ordinal(nth)} ` : "";
+  const { all, nth } = namesakes();
+  const which = all > 1 ? `${ordinal(nth)} ` : "";
   return `the ${which}"${plainWords(title.slice(0, 200))}" section ${part.name === undefined ? "" : `of ${owner} `}above`;
 }

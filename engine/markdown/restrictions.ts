@@ -1,5 +1,7 @@
 // Reads the restrictions in any Markdown file's frontmatter. However they are spelt, none comes to nothing.
+
 import type { Finding, Position } from "../support/diagnostic.ts";
+import { lineNumberAt } from "../support/text.ts";
 import { readToolList, unreadableTool } from "../support/tool-list.ts";
 import type { Frontmatter } from "./frontmatter.ts";
 
@@ -13,7 +15,7 @@ const spellingsOf = (key: string) => key.replaceAll("-", "[-_]?");
 
 export function positionOf(key: string, { file, source }: MarkdownFile): Position {
   const at = source.search(new RegExp(`^[ \t"']*${spellingsOf(key)}["' \t]*:`, "im"));
-  return { file, line: source.slice(0, Math.max(at, 0)).split("\n").length, column: 1 };
+  return { file, line: lineNumberAt(source, at), column: 1 };
 }
 
 /** The value of each key that is some spelling of this one, which is given in lower case with hyphens. */

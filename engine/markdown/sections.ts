@@ -1,3 +1,4 @@
+import { groupBy, indexAt } from "../support/collections.ts";
 import { headingStart, headingText, visibleEnd } from "./text.ts";
 import type { Blocks, HeadingMark } from "./types.ts";
 
@@ -29,11 +30,10 @@ export interface Block {
 export interface Section {
   readonly part: DedupePart;
   readonly title?: string;
-  /** It is the nth section of its part with this title. */
-  readonly nth: number;
-  readonly titleCounts: ReadonlyMap<string, number>;
+  /** Counts the sections of its part that have this title: all of them, and those up to this one. */
+  readonly namesakes: () => { all: number; nth: number };
   readonly blocks: Block[];
-  hasSubsections: boolean;
+  readonly hasSubsections: boolean;
 }
 
 export interface Run {
@@ -42,31 +42,44 @@ export interface Run {
   readonly count: number;
 }
 
-/** A block whose print is not among the `repeated` has no twin, so its text is never compared. */
+/** The sections that may hold a repeat. A block whose print is not among the `repeated` has no twin. */
 export function sectionsOf(part: DedupePart, { body, headings }: PartText, repeated: ReadonlySet<number>): Section[] {
   const { starts, prints } = part.blocks;
-  const titleCounts = new Map<string, number>();
-  let section: Section = { part, nth: 1, titleCounts, blocks: [], hasSubsections: false };
-  const sections = [section];
-  let depth = 0;
-  let heading = 0;
-  for (let i = 0; i < prints.length; i++) {
-    const print = prints[i]!;
-    const start = starts[i]!;
-    if (print >= 0) {
-      const end = visibleEnd(body, starts[i + 1] ?? body.length);
+  const sections: Section[] = [];
+  /** The marks of the headings that are blocks of their own, and not within a list or a quote. */
+  const openers: HeadingMark[] = [];
+  let byTitle: Map<string | undefined, number[]> | undefined;
+
+  function addSection(from: number, to: number): void {
+    const blocks: Block[] = [];
+    for (let i = from; i < to; i++) {
+      const [start, end] = [starts[i]!, visibleEnd(body, starts[i + 1] ?? body.length)];
       const text = body.slice(start, end);
-      section.blocks.push({ start, end, text, free: repeated.has(print) && !opensOrClosesTag(text) });
+      blocks.push({ start, end, text, free: repeated.has(prints[i]!) && !opensOrClosesTag(text) });
+    }
+    const count = openers.length;
+    const title = count === 0 ? undefined : headingText(body, openers[count - 1]!);
+    const namesakes = () => {
+      byTitle ??= groupBy(openers.keys(), (index) => headingText(body, openers[index]!));
+      const same = byTitle.get(title) ?? [];
+      return { all: same.length, nth: indexAt(same, count - 1) + 1 };
+    };
+    sections.push({ part, title, namesakes, blocks, hasSubsections: (prints[to] ?? 0) < (prints[from - 1] ?? 0) });
+  }
+
+  let [from, heading, mayRepeat] = [0, 0, false];
+  for (let i = 0; i < prints.length; i++) {
+    if (prints[i]! >= 0) {
+      mayRepeat ||= repeated.has(prints[i]!);
       continue;
     }
-    while (headingStart(headings[heading]!) < start) heading++;
-    const title = headingText(body, headings[heading]!);
-    const nth = (titleCounts.get(title) ?? 0) + 1;
-    titleCounts.set(title, nth);
-    section.hasSubsections = -print > depth;
-    depth = -print;
-    sections.push((section = { part, title, nth, titleCounts, blocks: [], hasSubsections: false }));
+    if (mayRepeat) addSection(from, i);
+    while (headingStart(headings[heading]!) < starts[i]!) heading++;
+    openers.push(headings[heading]!);
+    from = i + 1;
+    mayRepeat = false;
   }
+  if (mayRepeat) addSection(from, prints.length);
   return sections;
 }
 

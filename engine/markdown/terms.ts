@@ -42,11 +42,13 @@ function licenseOf(parts: readonly AgentPart[]): string | undefined {
 
 /** A restriction that any one skill has holds for the whole agent. */
 function restrictionsOf(parts: readonly AgentPart[]): SkillTerms {
+  const isRestricted = ({ analysis: { terms } }: AgentPart) =>
+    terms.userOnly || terms.modelOnly || terms.disallowedTools || terms.hooks || terms.strandedHooks;
+  if (!parts.some(isRestricted)) return { userOnly: false };
   const having = (...keys: (keyof SkillTerms)[]) =>
     parts.filter(({ analysis }) => keys.some((key) => analysis.terms[key])).map(({ name }) => name);
   const [userOnly, modelOnly, denying] = [having("userOnly"), having("modelOnly"), having("disallowedTools")];
   const hooked = having("hooks", "strandedHooks");
-  if (userOnly.length + modelOnly.length + denying.length + hooked.length === 0) return { userOnly: false };
   const hooks = mergeHooks(...parts.map(({ analysis }) => analysis.terms.hooks));
   const strandedHooks = parts.flatMap(({ analysis }) => analysis.terms.strandedHooks ?? []);
   const disallowedTools = [...new Set(parts.flatMap(({ analysis }) => analysis.terms.disallowedTools ?? []))];

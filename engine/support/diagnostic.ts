@@ -1,3 +1,5 @@
+import { lineNumberAt } from "./text.ts";
+
 export type Severity = "error" | "warning" | "hint";
 
 /** A place in a YAML file by its path, so that moving a line changes no result. */
@@ -91,4 +93,10 @@ export function hint(at: Finding["at"], problem: Problem): Finding {
 
 export function hasErrors(findings: readonly { severity: Severity }[]): boolean {
   return findings.some(({ severity }) => severity === "error");
+}
+
+/** An offset before the text, as a failed search gives, stands for its start. */
+export function positionAt(file: string, text: string, offset: number): Position {
+  const column = offset > 0 ? offset - text.lastIndexOf("\n", offset - 1) : 1;
+  return { file, line: lineNumberAt(text, offset), column };
 }

@@ -6,6 +6,13 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** The number of the line that holds `offset`, from 1. */
+export function lineNumberAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
 /** Content in pieces. Agents that share a skill share its bytes, so pass pieces on where you can. */
 export type Chunks = readonly (string | Uint8Array)[];
 

@@ -1,8 +1,10 @@
 // js-yaml reads five times faster than `yaml`, which is loaded only to edit a file.
+
 import { CORE_SCHEMA, constructFromEvents, mergeTag, parseEvents, YAMLException } from "js-yaml";
 import { fitsWrittenOut } from "../support/aliases.ts";
-import { error, type Finding, startOf } from "../support/diagnostic.ts";
+import { error, type Finding, positionAt, startOf } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
+import { lineNumberAt } from "../support/text.ts";
 import { trapsIn } from "./yaml-traps.ts";
 
 const schema = CORE_SCHEMA.withTags(mergeTag);
@@ -23,16 +25,15 @@ export function parseYaml(text: string, file: string): { value: unknown; finding
     value: undefined,
     findings: [error(at, { code, message, help })],
   });
-  const positionAt = (offset: number) => {
-    const lines = text.slice(0, offset).split("\n");
-    return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-  };
   let documents: unknown[];
   try {
     const events = parseEvents(text, { maxDepth: limits.yamlDepth });
     const traps = trapsIn(text, events).slice(0, MOST_TRAPS);
     if (traps.length > 0)
-      return { value: undefined, findings: traps.map(({ offset, ...problem }) => error(positionAt(offset), problem)) };
+      return {
+        value: undefined,
+        findings: traps.map(({ offset, ...problem }) => error(positionAt(file, text, offset), problem)),
+      };
     documents = constructFromEvents(events, { source: text, schema }).filter((document) => document !== null);
   } catch (cause) {
     if (!(cause instanceof YAMLException)) throw cause;
@@ -61,7 +62,7 @@ function pasteHelp(text: string): string | undefined {
   const space = text.search(/^[ -]{0,200}(?:[\w-]{1,200}:)?\u00a0/m);
   return space === -1
     ? undefined
-    : `Line ${text.slice(0, space).split("\n").length} has a no-break space where a plain space belongs.`;
+    : `Line ${lineNumberAt(text, space)} has a no-break space where a plain space belongs.`;
 }
 
 function hasNonFinite(value: unknown): boolean {

@@ -1,8 +1,8 @@
 // Our parts of a text file, such as AGENTS.md, each between two comment lines.
+
 import { escape, unescape } from "node:querystring";
 import { groupBy } from "../../support/collections.ts";
-import { applyEdits, type TextEdit } from "../../support/text.ts";
-import { lineNumberAt } from "./lines.ts";
+import { applyEdits, lineNumberAt, type TextEdit } from "../../support/text.ts";
 import type { SharedFormat } from "./shared-format.ts";
 import { textAndEncodingOf } from "./text.ts";
 

@@ -1,5 +1,6 @@
 // JSON, with comments and trailing commas. jsonc-parser's own `modify` reformats the lines around an edit, and drops the
 // comments beside what it removes, so only its positions are used.
+
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -9,9 +10,10 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
+import { lineNumberAt } from "../../support/text.ts";
 import { addItems, type Brackets, removeItems } from "./brackets.ts";
 import { type ChildName, entryFormat, type Pointer } from "./entries.ts";
-import { lineNumberAt, type Range, startOfLine } from "./lines.ts";
+import { type Range, startOfLine } from "./lines.ts";
 
 const COMMENT = "//[^\\r\\n]*|/\\*[^]*?\\*/";
 

@@ -2,11 +2,6 @@
 
 export type Range = readonly [start: number, end: number];
 
-/** The number of the line that holds `offset`, from 1. */
-export function lineNumberAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
-}
-
 export function startOfLine(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }

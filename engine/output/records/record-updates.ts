@@ -41,11 +41,12 @@ export function recordUpdateFor(
   { usersOwn, usersPieces: found }: Changes,
 ): RecordUpdate {
   const { place } = target;
-  const outputs = (
-    usersOwn.size > 0 ? target.outputs.filter((output) => !usersOwn.has(outputKey(output))) : target.outputs
-  ).flatMap((output): OwnedOutput | OwnedOutput[] =>
-    "lfDigest" in output ? recordedDigestsOf(output).map((digest) => ({ path: output.path, digest })) : output,
-  );
+  const outputs: OwnedOutput[] = [];
+  for (const output of target.outputs) {
+    if (usersOwn.size > 0 && usersOwn.has(outputKey(output))) continue;
+    if (!("lfDigest" in output) || output.lfDigest === undefined) outputs.push(output);
+    else for (const digest of recordedDigestsOf(output)) outputs.push({ path: output.path, digest });
+  }
   const path = recordPathOf(outputRoot, place);
   const current = records.own.find((record) => record.path === path);
   // A target that has left the config is still to be pruned, even if it is built by name first.
