@@ -1,7 +1,9 @@
 import { type Id, type IdKind, idKind, kindNameOf } from "../support/ids.ts";
+import { Baseline } from "./baseline.ts";
 import type { Kind } from "./kinds.ts";
-import { NO_TRACE, Node, type Trace, traceOf } from "./node.ts";
+import { Node } from "./node.ts";
 import { type Pack, packOf } from "./pack.ts";
+import { Trace } from "./trace.ts";
 
 export type Provenance = "computed" | "local" | "remote";
 
@@ -26,6 +28,10 @@ export class Graph<Note> {
   readonly #nodes = new Map<Id, Node>();
   /** A getter's own index, so that a lookup need not build an id. */
   readonly #byArgument: Map<string, Node>[] = [];
+  /** While there is one, `#nodes` and `#visited` lack most of its settled nodes. */
+  #baseline: Baseline | undefined;
+  /** How many nodes there are, with the baseline's. */
+  #size = 0;
   #offers: { trace: Trace; provenance: Provenance }[] = [];
   #running: Run | undefined;
   /** There is a whole pack, and none of its nodes has been dropped since. */
@@ -55,6 +61,7 @@ export class Graph<Note> {
 
   startPass(): void {
     this.#pass++;
+    this.#baseline?.startPass();
     this.#visited = [];
     this.#computed = [];
     this.#counts = { computed: 0, local: 0, remote: 0 };
@@ -62,12 +69,13 @@ export class Graph<Note> {
 
   /** Has an input probed again when it is next needed. Call it between passes. */
   invalidate(id: Id): void {
+    if (this.#baseline?.isSettled(this.#baseline.pack.positionOf(id))) this.#unpack();
     const node = this.#nodes.get(id);
     if (node) node.stale = true;
   }
 
   invalidateAll(matches: (id: Id) => boolean): void {
-    for (const id of this.#nodes.keys()) if (matches(id)) this.invalidate(id);
+    for (const id of [...this.#nodes.keys(), ...(this.#baseline?.pack.ids ?? [])]) if (matches(id)) this.invalidate(id);
   }
 
   /** An input's digest, without making it part of the pass. */
@@ -79,46 +87,47 @@ export class Graph<Note> {
 
   /** Whether an invalidated input now has another value. */
   hasChanged(id: Id): boolean {
-    const before = this.#nodes.get(id)?.digest;
-    return before !== this.peek(id);
+    return this.#nodeOf(id).digest !== this.peek(id);
   }
 
   /** Takes over an earlier process's graph: its last whole pack, and any patch that it saved later. */
   restore(pack: Pack, patch: Pack | undefined, isInputCurrent: (id: Id) => boolean): void {
-    for (const each of patch ? [pack, patch] : [pack]) {
-      const trace = this.#traceIn(each);
-      trace.nodes.forEach((node, index) => {
-        if (!each.hasValueAt(index)) return;
-        node.takeFrom(trace, index);
-        node.cause = each.causes.get(index) ?? "";
-        node.stale = node.kind.sort === "input" && !isInputCurrent(node.id);
-        node.isSaved = each === pack;
-      });
-    }
+    const { ids, sorts } = pack;
+    const stale: number[] = [];
+    for (let position = 0; position < ids.length; position++)
+      if (sorts[position] === "i" && !isInputCurrent(ids[position]!)) stale.push(position);
+    const replaced = patch?.ids.flatMap((id, index) => (patch.hasValueAt(index) ? (pack.positionOf(id) ?? []) : []));
+    this.#baseline = new Baseline(pack, [...stale, ...(replaced ?? [])], this.#nodeOf);
+    this.#size = ids.length;
+    for (const position of stale) this.#baseline.trace.nodeAt(position).stale = true;
+    if (patch) this.#apply(patch, isInputCurrent);
     this.#canPatch = true;
   }
 
   /** Offers another graph's results. Each is taken only if all that it read is the same here. */
   offer(pack: Pack, provenance: Provenance): void {
-    this.#offers.push({ trace: this.#traceIn(pack), provenance });
+    this.#offers.push({ trace: Trace.in(pack, this.#nodeOf), provenance });
   }
 
   /** Forgets offers, and whatever this pass did not need. Returns whether there was any such node. */
   collect(): boolean {
     this.#offers = [];
-    if (this.#visited.length === this.#nodes.size) return false;
+    if (this.#visited.length + (this.#baseline?.needed.nodes ?? 0) === this.#size) return false;
+    this.#unpack();
     for (const node of this.#nodes.values()) if (node.pass !== this.#pass) this.#nodes.delete(node.id);
     for (const index of this.#byArgument) index.clear();
+    this.#size = this.#nodes.size;
     this.#canPatch = false;
     return true;
   }
 
   has(id: Id): boolean {
-    return this.#nodes.has(id);
+    return this.#nodes.has(id) || this.#baseline?.pack.positionOf(id) !== undefined;
   }
 
   /** All that this pass needed, as the pieces of a pack. */
   pack(): Uint8Array[] {
+    this.#unpack();
     return packOf(this.#visited);
   }
 
@@ -131,14 +140,14 @@ export class Graph<Note> {
   /** A pack of only what has changed since the whole one that was saved. Undefined if a whole one would serve better. */
   patch(): Uint8Array[] | undefined {
     const changed = this.#visited.filter((node) => !node.isSaved);
-    if (!this.#canPatch || changed.length > this.#visited.length * LARGEST_SHARE_PATCHED) return undefined;
+    if (!this.#canPatch || changed.length > this.#size * LARGEST_SHARE_PATCHED) return undefined;
     const read = new Set(changed.flatMap((node) => node.dependencies).filter((node) => node.isSaved));
     return packOf(changed, [...read]);
   }
 
   /** How this pass came by its nodes, inputs and views aside. */
   get counts(): Readonly<Record<Provenance, number>> {
-    return this.#counts;
+    return { ...this.#counts, local: this.#counts.local + (this.#baseline?.needed.rules ?? 0) };
   }
 
   get computed(): readonly string[] {
@@ -147,13 +156,14 @@ export class Graph<Note> {
 
   /** The notes of this pass's nodes, each node's as one JSON array. */
   notes(): string[] {
-    const notes: string[] = [];
+    const notes = this.#baseline?.notes() ?? [];
     for (const node of this.#visited) if (node.notes !== "") notes.push(node.notes);
     return notes;
   }
 
   /** The ids and digests of the inputs that this pass needed. */
   inputs(): readonly { readonly id: Id; readonly digest: string }[] {
+    this.#unpack();
     return this.#visited.filter(({ kind }) => kind.sort === "input");
   }
 
@@ -191,23 +201,47 @@ export class Graph<Note> {
     return Object.assign(get, { ids: kind });
   }
 
-  #nodeOf(id: Id, known?: Kind): Node {
+  readonly #nodeOf = (id: Id, known?: Kind): Node => {
     let node = this.#nodes.get(id);
-    if (!node) {
-      const kind = known ?? this.#kinds.get(kindNameOf(id));
-      if (!kind) throw new Error(`No kind of node is defined for "${id}"`);
-      node = new Node(id, kind);
-      this.#nodes.set(id, node);
+    if (node) return node;
+    const kind = known ?? this.#kinds.get(kindNameOf(id));
+    if (!kind) throw new Error(`No kind of node is defined for "${id}"`);
+    node = new Node(id, kind);
+    this.#nodes.set(id, node);
+    const position = this.#baseline?.pack.positionOf(id);
+    if (position === undefined) this.#size++;
+    else {
+      node.restoreFrom(this.#baseline!.trace, position);
+      node.isSaved = true;
     }
     return node;
+  };
+
+  #apply(patch: Pack, isInputCurrent: (id: Id) => boolean): void {
+    const trace = Trace.in(patch, this.#nodeOf);
+    for (const index of patch.ids.keys()) {
+      if (!patch.hasValueAt(index)) continue;
+      const node = trace.nodeAt(index);
+      node.restoreFrom(trace, index);
+      node.stale = node.kind.sort === "input" && !isInputCurrent(node.id);
+    }
   }
 
-  #traceIn(pack: Pack): Trace {
-    const { edgeStarts, edges, ids } = pack;
-    return { edgeStarts, edges, nodes: ids.map((id) => this.#nodeOf(id)), digests: undefined, pack };
+  /** Gives up the baseline, for work that needs every node as an object. */
+  #unpack(): void {
+    if (!this.#baseline) return;
+    const needed = this.#baseline.unpack();
+    for (const node of needed) node.pass = this.#pass;
+    this.#visited = needed.concat(this.#visited);
+    this.#counts = this.counts;
+    this.#baseline = undefined;
   }
 
   #refresh(node: Node): void {
+    if (node.trace === this.#baseline?.trace && this.#baseline.need(node.index)) {
+      node.pass = this.#pass;
+      return;
+    }
     const { sort } = node.kind;
     if (sort === "input") this.#probe(node);
     else {
@@ -220,7 +254,7 @@ export class Graph<Note> {
 
   #probe(node: Node): void {
     if (node.hasValue && !node.stale) return;
-    node.setValue(node.kind.evaluate(node.argument), NO_TRACE);
+    node.setValue(node.kind.evaluate(node.argument), Trace.NONE);
     node.stale = false;
   }
 
@@ -238,10 +272,11 @@ export class Graph<Note> {
 
   /** In order, since what a node reads next can depend on what it has read. */
   #firstChanged(trace: Trace, index: number): Node | undefined {
-    const { edgeStarts, edges, nodes } = trace;
-    for (let edge = edgeStarts[index] as number; edge < (edgeStarts[index + 1] as number); edge++) {
-      const position = edges ? (edges[edge] as number) : edge;
-      const dependency = nodes[position] as Node;
+    const baseline = trace === this.#baseline?.trace ? this.#baseline : undefined;
+    for (let edge = trace.firstEdgeOf(index), end = trace.firstEdgeOf(index + 1); edge < end; edge++) {
+      const position = trace.endOf(edge);
+      if (baseline?.need(position)) continue;
+      const dependency = trace.nodeAt(position);
       if (dependency.pass !== this.#pass) this.#refresh(dependency);
       if (!dependency.isAsIn(trace, position)) return dependency;
     }
@@ -260,7 +295,7 @@ export class Graph<Note> {
     const run: Run = { number: ++this.#runs, dependencies: [], notes: [] };
     this.#running = run;
     try {
-      node.setValue(node.kind.evaluate(node.argument), traceOf(run.dependencies));
+      node.setValue(node.kind.evaluate(node.argument), Trace.of(run.dependencies));
     } finally {
       this.#running = outer;
     }

@@ -1,36 +1,7 @@
 import { digestOf } from "../../cache/digest.ts";
 import type { Id } from "../support/ids.ts";
 import type { Kind } from "./kinds.ts";
-import type { Pack } from "./pack.ts";
-
-/**
- * What nodes read, and the digest of each at the time. With a node's id, that is its key. The parts are kept apart
- * instead of hashed together, so that a check stops at the first change, and can name it.
- * One trace serves a node that has run, or all the nodes of a pack.
- */
-export interface Trace {
-  /** The node with `index` read `edges` from `edgeStarts[index]` up to `edgeStarts[index + 1]`. */
-  readonly edgeStarts: ArrayLike<number>;
-  /** Positions in `nodes`. Undefined when those are already in order. */
-  readonly edges: ArrayLike<number> | undefined;
-  readonly nodes: readonly Node[];
-  /** One for each of `nodes`, unless the pack has them. */
-  readonly digests: readonly string[] | undefined;
-  /** Holds the values and digests, if the trace came from one. */
-  readonly pack: Pack | undefined;
-}
-
-export const NO_TRACE: Trace = { edgeStarts: [0, 0], edges: undefined, nodes: [], digests: [], pack: undefined };
-
-export function traceOf(nodes: readonly Node[]): Trace {
-  return {
-    edgeStarts: [0, nodes.length],
-    edges: undefined,
-    nodes,
-    digests: nodes.map((node) => node.digest),
-    pack: undefined,
-  };
-}
+import { Trace } from "./trace.ts";
 
 export class Node {
   readonly id: Id;
@@ -40,7 +11,7 @@ export class Node {
   value: unknown = undefined;
   /** The value, unless the trace's pack has it. */
   json = "";
-  trace = NO_TRACE;
+  trace = Trace.NONE;
   index = 0;
   notes = "";
   /** Set on an input whose file may have changed, so that it is read again before its value is used. */
@@ -91,9 +62,15 @@ export class Node {
     this.isSaved = false;
   }
 
+  /** Becomes the node that a saved pack has at `index`. */
+  restoreFrom(trace: Trace, index: number): void {
+    this.takeFrom(trace, index);
+    this.cause = trace.pack?.causes.get(index) ?? "";
+  }
+
   /** Whether it still has the value that it had for the readers in a trace, which has it at `position`. */
   isAsIn(trace: Trace, position: number): boolean {
-    return this.trace === trace || this.digest === (trace.digests?.[position] ?? trace.pack?.digestAt(position));
+    return this.trace === trace || this.digest === trace.digestAt(position);
   }
 
   get argument(): string {
@@ -101,9 +78,10 @@ export class Node {
   }
 
   get dependencies(): Node[] {
-    const { edgeStarts, edges, nodes } = this.trace;
-    const start = edgeStarts[this.index] as number;
-    const length = (edgeStarts[this.index + 1] as number) - start;
-    return Array.from({ length }, (_, step) => nodes[edges ? (edges[start + step] as number) : step] as Node);
+    const { trace, index } = this;
+    const first = trace.firstEdgeOf(index);
+    return Array.from({ length: trace.firstEdgeOf(index + 1) - first }, (_, step) =>
+      trace.nodeAt(trace.endOf(first + step)),
+    );
   }
 }

@@ -7,6 +7,7 @@ const DIGEST_LENGTH = 64;
 
 interface Header {
   readonly ids: Id[];
+  readonly sorts: string;
   readonly notes: [index: number, json: string][];
   readonly causes: [index: number, cause: Id][];
   readonly edges: number;
@@ -15,6 +16,8 @@ interface Header {
 /** Layout: the header's length, the header, then digests, edge offsets, value offsets, edges and values. */
 export class Pack {
   readonly ids: readonly Id[];
+  /** The first letter of each node's sort. */
+  readonly sorts: string;
   readonly notes: ReadonlyMap<number, string>;
   readonly causes: ReadonlyMap<number, Id>;
   /** A node's dependencies are `edges` from its entry here up to the next, as positions in the order of reading. */
@@ -35,6 +38,7 @@ export class Pack {
     // Copied, as a typed array must be aligned.
     const numbers = (length: number) => new Uint32Array(new Uint8Array(take(length * 4)).buffer);
     this.ids = header.ids;
+    this.sorts = header.sorts;
     this.notes = new Map(header.notes);
     this.causes = new Map(header.causes);
     this.#digests = take(count * DIGEST_LENGTH).toString("latin1");
@@ -45,7 +49,10 @@ export class Pack {
   }
 
   positionOf(id: Id): number | undefined {
-    this.#positions ??= new Map(this.ids.map((each, index) => [each, index]));
+    if (!this.#positions) {
+      const positions = (this.#positions = new Map());
+      for (let position = 0; position < this.ids.length; position++) positions.set(this.ids[position], position);
+    }
     return this.#positions.get(id);
   }
 
@@ -72,12 +79,13 @@ type Values = { readonly json: string[] } | { readonly from: Buffer; readonly st
  */
 export function packOf(nodes: readonly Node[], named: readonly Node[] = []): Uint8Array[] {
   const all = named.concat(nodes);
-  const header: Omit<Header, "edges"> = { ids: all.map((node) => node.id), notes: [], causes: [] };
+  const sorts = all.map((node) => node.kind.sort[0]).join("");
+  const header: Omit<Header, "edges"> = { ids: all.map((node) => node.id), sorts, notes: [], causes: [] };
   let edgeCount = 0;
   all.forEach((node, position) => {
     node.position = position;
   });
-  for (const { trace, index } of nodes) edgeCount += trace.edgeStarts[index + 1]! - trace.edgeStarts[index]!;
+  for (const { trace, index } of nodes) edgeCount += trace.firstEdgeOf(index + 1) - trace.firstEdgeOf(index);
 
   const tables = new Uint32Array(2 * (all.length + 1) + edgeCount);
   const [valueStarts, edges] = [tables.subarray(all.length + 1), tables.subarray(2 * (all.length + 1))];
@@ -85,8 +93,8 @@ export function packOf(nodes: readonly Node[], named: readonly Node[] = []): Uin
   let [edgeEnd, valueEnd] = [0, 0];
   for (const node of nodes) {
     const { trace, index, position } = node;
-    for (let edge = trace.edgeStarts[index]!; edge < trace.edgeStarts[index + 1]!; edge++)
-      edges[edgeEnd++] = trace.nodes[trace.edges ? trace.edges[edge]! : edge]!.position;
+    for (let edge = trace.firstEdgeOf(index), end = trace.firstEdgeOf(index + 1); edge < end; edge++)
+      edges[edgeEnd++] = trace.nodeAt(trace.endOf(edge)).position;
     tables[position + 1] = edgeEnd;
     valueStarts[position + 1] = valueEnd += addValue(values, node);
     if (node.notes !== "") header.notes.push([position, node.notes]);
