@@ -30,15 +30,15 @@ function open(cells) {
 
 test.each([1, 2, 3])("a graph that goes through packs and patches answers as a new one does (seed %i)", (seed) => {
   const random = randomFrom(seed);
-  const upTo = (count) => random.pick(Array.from({ length: count }, (_, index) => index));
-  const cells = Array.from({ length: CELLS }, () => upTo(10));
+
+  const cells = Array.from({ length: CELLS }, () => random.below(10));
   let current = open(cells);
   let [pack, patch, patches] = [undefined, undefined, 0];
   for (let step = 0; step < 200; step++) {
-    const edited = Array.from({ length: upTo(3) }, () => upTo(CELLS));
-    for (const index of edited) cells[index] = upTo(10);
+    const edited = Array.from({ length: random.below(3) }, () => random.below(CELLS));
+    for (const index of edited) cells[index] = random.below(10);
     const ids = edited.map((index) => `cell ${index}`);
-    if (pack && upTo(3) > 0) {
+    if (pack && random.below(3) > 0) {
       current = open(cells);
       current.graph.restore(new Pack(pack), patch && new Pack(patch), (id) => !ids.includes(id));
     } else for (const id of ids) current.graph.invalidate(id);
