@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { REPOSITORY, Rig, skill } from "./testing/rig.ts";
 
@@ -102,4 +102,63 @@ test("accepting that an agent gets fewer tools does not accept that another gets
   expect(rig.json(["--strict"]).status).toBe(0);
   rig.write({ "agents/b.md": denying("b", "Write, Edit") });
   expect(rig.json().codes).toEqual(["lost-restriction"]);
+});
+
+describe("an override on OpenCode", () => {
+  const withRules = (override, settings, top = "") =>
+    new Rig({
+      "skillkiln.yaml": `name: team\ntargets: [opencode]\n${top}\nskills:
+  atomic: { work: ./skills/work }
+  composed: { ann: { compose: [work], description: Works., overrides: { opencode: ${JSON.stringify(override)} } } }\n`,
+      "skills/work/SKILL.md": skill("work"),
+      ...(settings && { "opencode.json": `// Ours.\n${JSON.stringify(settings)}` }),
+    });
+  const bash = (rules) => ({ permission: { bash: rules } });
+
+  test.each([
+    [bash("allow"), bash("deny")],
+    [bash("ask"), bash("deny")],
+    [bash("allow"), bash("ask")],
+    [{ permission: "allow" }, bash({ "rm *": "deny" })],
+    [bash({ "git *": "allow" }), bash({ "* --force": "deny" })],
+    [{ tools: { write: true } }, { permission: { "*": "deny" } }],
+    [{ permission: { docs_read: "allow" } }, { tools: { "docs_*": false } }],
+  ])("%j may not lift %j, unless that is accepted", (override, settings) => {
+    const rig = withRules(override, settings);
+    expect(rig.json()).toMatchObject({ status: 1, codes: ["lost-restriction"] });
+    rig.replace("skillkiln.yaml", "Works.,", "Works., acceptLoss: { opencode: [project-rules] },");
+    expect(rig.json(["--strict"])).toMatchObject({ status: 0, codes: [] });
+  });
+
+  test.each([
+    [bash("allow"), { permission: { edit: "deny" } }],
+    [bash("ask"), bash("ask")],
+    [bash({ "git *": "allow" }), bash({ "rm *": "deny" })],
+    [bash({ "git log *": "allow" }), bash({ "*": "deny", "git *": "allow" })],
+    [bash({ "*": "allow", "rm *": "deny" }), bash({ "rm *": "deny" })],
+  ])("%j lifts nothing of %j", (override, settings) => {
+    expect(withRules(override, settings).json()).toMatchObject({ status: 0, codes: [] });
+  });
+
+  test("is judged again when the project's rules change", () => {
+    const rig = withRules(bash("allow"));
+    for (const [action, codes] of [
+      ["allow", []],
+      ["deny", ["lost-restriction"]],
+      ["allow", []],
+    ]) {
+      rig.write({ "opencode.json": JSON.stringify(bash(action)) });
+      expect(rig.json().codes).toEqual(codes);
+    }
+  });
+
+  test.each(["deny", "ask"])("may not lift the config's %s, which counts no longer once it is gone", (list) => {
+    const permissions = `permissions: { ${list}: ["Bash(rm:*)"] }`;
+    const rig = withRules(bash("deny"), undefined, permissions);
+    expect(rig.json().status).toBe(0);
+    rig.replace("skillkiln.yaml", '"bash":"deny"', '"bash":"allow"');
+    expect(rig.json().codes).toEqual(["lost-restriction"]);
+    rig.replace("skillkiln.yaml", permissions, "");
+    expect(rig.json()).toMatchObject({ status: 0, codes: [] });
+  });
 });

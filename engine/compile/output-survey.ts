@@ -18,6 +18,7 @@ import { childOf, isWithin, parentOf, relativeTo } from "../support/paths.ts";
 import type { OwnText, Place } from "../targets/target.ts";
 import type { NodeContext } from "./config-nodes.ts";
 import type { Layout } from "./layout.ts";
+import { settingsModule } from "./modules.ts";
 
 export interface SurveyOptions {
   readonly root: string;
@@ -133,9 +134,7 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
   });
 
   /** The ids of the parts that any build has put into a file, be it under this output root or under its own. */
-  const partsIn = input("parts-in", (argument) => {
-    const [file, outDir] = JSON.parse(argument) as [string, string | null];
-    const placed = layoutFor(outDir ?? undefined);
+  function partIdsIn(file: string, placed: Layout): string[] {
     const roots = unique([placed.outputRoot.folder, resolve(root, file, ".."), resolve(root, file, "../..")]);
     const ids = roots.flatMap((absolute) => {
       const outputRoot = relativeTo(root, absolute);
@@ -149,6 +148,11 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
       return owned.flatMap(({ path, part }) => (part && isHere(path) ? part.id : []));
     });
     return unique(ids).sort();
+  }
+
+  const partsIn = input("parts-in", (argument) => {
+    const [file, outDir] = JSON.parse(argument) as [string, string | null];
+    return partIdsIn(file, layoutFor(outDir ?? undefined));
   });
 
   const place = input("place", (path): Place & { through: string[] } => {
@@ -173,6 +177,13 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
         };
   });
 
+  const ownSetting = input("own-setting", (argument): unknown => {
+    const [path, key] = JSON.parse(argument) as [string, string];
+    const file = reader.file(path);
+    if (file.kind !== "file") return null;
+    return settingsModule().ownValueIn(decode(file.bytes) ?? "", key, partIdsIn(realOf(path), layout())) ?? null;
+  });
+
   const outputRootPath = input("output-root", () => relativeTo(root, layout().outputRoot.folder));
 
   return {
@@ -188,6 +199,11 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
       return found;
     },
     ownTextOf: (path: string) => sharedFile(childOf(outputRootPath(), path)) ?? undefined,
+    ownSettingOf(path: string, key: string): unknown {
+      const file = childOf(outputRootPath(), path);
+      // Asking for the shared file also takes its stamp.
+      return (sharedFile(file) && ownSetting(JSON.stringify([file, key]))) ?? undefined;
+    },
     /** Call it before each pass. */
     surveyAgain: (): void => {
       if (probed.size === 0) return;

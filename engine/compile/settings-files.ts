@@ -1,16 +1,17 @@
 // Reads and checks the sources of `mcpServers`, `hooks` and `permissions`. It is loaded only for a config that has one.
 
-import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { SettingsSection } from "../artifacts/settings-entry.ts";
 import type { SettingsSource } from "../config/settings-model.ts";
 import validate from "../config/settings-schema.json?validator";
 import type { Files } from "../files/files.ts";
 import { readText } from "../files/read-text.ts";
-import { entryOf } from "../output/formats/entry-ids.ts";
+import { entryOf, keyId } from "../output/formats/entry-ids.ts";
 import { repeatedKeyIn } from "../output/formats/json.ts";
 import type { Json } from "../output/outputs.ts";
 import { inside, leavesSource } from "../sources/confined-paths.ts";
 import { packageFolderOf } from "../sources/npm.ts";
+import { isMap } from "../support/collections.ts";
 import { error, type Origin, positionAt, type Report, within } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import { childOf, parentOf } from "../support/paths.ts";
@@ -34,6 +35,23 @@ export function sectionsOf(source: SettingsSource, context: SettingsContext): Se
   const hasServersOfProject = source.key === "mcpServers" && place.layout === "project";
   const turnedOff = hasServersOfProject ? turnedOffIn(place.home, at, context) : undefined;
   return sectionsInFile(file, source, place, context).map((section) => ({ ...section, turnedOff }));
+}
+
+/** The value of a key at the top of a tool's settings, without the keys that these ids name or the maps that they fill. */
+export function ownValueIn(text: string, key: string, owned: readonly string[]): unknown {
+  function ownPartOf(value: unknown, pointer: string[]): unknown {
+    if (owned.includes(keyId(pointer))) return undefined;
+    if (!isMap(value)) return value;
+    const parts = Object.entries(value).map(([name, inner]) => [name, ownPartOf(inner, [...pointer, name])]);
+    const own = parts.filter(([, part]) => part !== undefined);
+    return own.length > 0 ? Object.fromEntries(own) : undefined;
+  }
+  try {
+    return ownPartOf(Object(parse(text))[key], [key]);
+  } catch {
+    // It is nested too deeply for its tool as well.
+    return undefined;
+  }
 }
 
 function turnedOffIn(project: string, at: Origin, context: SettingsContext): SettingsSection["turnedOff"] {

@@ -63,12 +63,13 @@ export function defineTargetNodes(
 
   const projects = new Map<string, Project>();
   function projectFor(name: string): Project {
-    const { locate, ownTextOf } = survey;
+    const { locate, ownTextOf, ownSettingOf } = survey;
     const project = projects.get(name) ?? {
       tools: () => toolsWith(name),
       locate,
       ownTextOf,
       turnsHooksOff,
+      ownSettingOf,
       fromOutputRoot,
       isIgnored,
       wouldAdd: (path) => wouldAdd(posix.join(survey.outputRootPath(), path)),

@@ -30,6 +30,7 @@ function emptyProjectOf(target: Target): Project {
     locate: (real) => ({ real, links: [] }),
     ownTextOf: () => undefined,
     turnsHooksOff: () => false,
+    ownSettingOf: () => undefined,
     fromOutputRoot: (path) => path,
     isIgnored: () => false,
     wouldAdd: () => false,

@@ -55,6 +55,7 @@ export function targetKeyFindings(
           "personal",
           "hook-output",
           "other-tools",
+          "project-rules",
           "run-guards",
           ...KIND_NAMES,
         ]),

@@ -39,6 +39,8 @@ export interface Project {
   locate(path: string): Place;
   ownTextOf(path: string): OwnText | undefined;
   turnsHooksOff(path: string): boolean;
+  /** The value of a key at the top of a JSON file, without any team's entries. Ask for none that may hold a secret. */
+  ownSettingOf(path: string, key: string): unknown;
   /** Takes a path from the root config. The result starts with `../` or `git:` if it lies elsewhere. */
   fromOutputRoot(path: string): string;
   /** Whether git would ignore a new file there. */

@@ -7,6 +7,7 @@ import { opencodeRunGuard } from "../kit/run-guards.ts";
 import { isForUsersOnly, standardSkill } from "../kit/skills.ts";
 import { restrictedBy, TOOL_SETTINGS } from "../kit/tool-policy.ts";
 import { setupOf } from "../setup/tools.ts";
+import { configuredRules, reportLifts } from "./opencode-lifts.ts";
 import { guardFiles, mayDelegate, permissionOf } from "./opencode-permission.ts";
 
 export { opencodeTools } from "./opencode-permission.ts";
@@ -40,13 +41,17 @@ export const opencode = defineTarget({
   name: "opencode",
   folder: ".opencode",
   setup: setupOf("opencode"),
+  plan: { permission: configuredRules },
   agent: {
     path: (name) => `agents/${name}.md`,
     keeps: [...TOOL_SETTINGS, "model", "maxTurns", "color", "invocation"],
     planIsReadOnly: true,
     carriers: { ...restrictedBy("permission"), model: "model", color: "color", effort: "variant" },
     breaks: { delegation: mayDelegate, invocation: ({ disable }) => disable !== true },
-    companions: guardFiles,
+    companions(fields, context, agent) {
+      reportLifts(agent, context);
+      return guardFiles(fields, context, agent);
+    },
     builtIn: ["build", "plan", "general", "explore", "compaction", "title", "summary"],
     fields: (agent, losses) => ({
       // A model can start a primary agent too. So it is disabled, until the plugin that stops this enables it.

@@ -26,15 +26,19 @@ type Decision = "deny" | "ask" | "allow";
 /** `name` is unique to the team and the list, and fit for a file. */
 type ListEmitter = (rules: readonly ToolRule[], emission: Emission, name: string) => Output[];
 
+export function toolRulesOf({ key, rules }: Permission): ToolRule[] {
+  return rules.map(({ value, at }) => {
+    const { tool, scope } = parseTool(key === "allow" ? (value as string) : effectiveRule(value as string));
+    return { written: value as string, at, tool, scope, text: scope === undefined ? tool : `${tool}(${scope})` };
+  });
+}
+
 function byDecision(emitters: Readonly<Record<Decision, ListEmitter>>) {
-  return ({ key, name, rules }: Permission, emission: Emission): Output[] => {
+  return (permission: Permission, emission: Emission): Output[] => {
+    const { key, name } = permission;
     if (!Object.hasOwn(emitters, key)) return emission.lose("a project cannot set that for it");
-    const parsed = rules.map(({ value, at }): ToolRule => {
-      const { tool, scope } = parseTool(key === "allow" ? (value as string) : effectiveRule(value as string));
-      return { written: value as string, at, tool, scope, text: scope === undefined ? tool : `${tool}(${scope})` };
-    });
     const team = supportPathOf(emission.context.team).replace("support/", "");
-    return emitters[key as Decision](parsed, emission, `${team}-${name}`);
+    return emitters[key as Decision](toolRulesOf(permission), emission, `${team}-${name}`);
   };
 }
 
@@ -183,7 +187,7 @@ const copilot = byDecision({
 });
 
 /** OpenCode's name for a rule's tool, and its patterns. For a path or a host, they match more than the rule does. */
-function opencodeRules(rule: ToolRule): [name: string, pattern: string][] {
+export function opencodeRules(rule: ToolRule): [name: string, pattern: string][] {
   const { tool, scope } = rule;
   const [server, mcpTool = "*"] = mcpOf(rule) ?? [];
   const own = Object.keys(OPENCODE.names).find((each) => OPENCODE.names[each] === (tool === "Write" ? "Edit" : tool));

@@ -1,0 +1,1 @@
+export function matchesWildcard(pattern: string, text: string): boolean;
