@@ -160,6 +160,25 @@ describe("a way to blocked is no way out of a loop", () => {
     branching("ok", "when: ok == false || ok == z«¦ && n > 1», to: a", "else: end").replace("[ok]", "[ok, n]"),
     { state: "z: { type: bool, input: true }" },
   );
+  const pairs = (...body) => steps(each(", serial: true", map("over: queue, as: u, serial: true", ...body)));
+  const until = (step, path) => routed(step, `when: ${path}, to: end`, "else: a");
+  twins(
+    "the outer item of the same list",
+    "stuck-loop",
+    pairs(until("a: { writes: [«u¦t».done] }", "t.done")),
+    {},
+    "t.done",
+  );
+  twins("the inner item of the same list", "stuck-loop", pairs(until("a: { writes: [«t¦u».done] }", "u.done")));
+  sound(
+    "an item that a map in the loop writes with all the others",
+    steps(
+      each(
+        ", serial: true",
+        until(map("id: a, over: queue, as: u, serial: true", "b: { writes: [u.done] }"), "t.done"),
+      ),
+    ),
+  );
   sound(
     "a fixed number of rounds",
     steps("a: { writes: [ok] }", routed("b: {}", "when: ok, to: b, max: 2", "else: end")),

@@ -21,7 +21,8 @@ import {
   loopAround,
   loopsOf,
 } from "../loops.ts";
-import type { Access, Destination, Edge, Flow, FlowNode } from "../model.ts";
+import { type Access, activeIn, type Destination, type Edge, type Flow, type FlowNode, writesAt } from "../model.ts";
+import { aliasOf, belongsTo, overlap, type Scope } from "../places.ts";
 import { withAndWithoutHolds } from "../resolve.ts";
 import { canGoRound, loopsShutByValues, type ShutLoop } from "../rounds.ts";
 import { along, describeRoute, distinct, earliest, nameOf, roundTrip } from "../routes.ts";
@@ -91,7 +92,9 @@ function search(flow: Flow, whole: FlowNode[], { edgesOf, countsBlocked }: Ways,
   const { mayWrite } = dataflowOf(flow);
   const changesIn = (steps: readonly FlowNode[]): Changes => {
     const written = steps.reduce<CellSet>((cells, node) => union(cells, mayWrite(node)), false);
-    return ({ place }) => livesOutside(place.field) || flow.cells.touches(written, place);
+    return (subject) =>
+      livesOutside(subject.place.field) ||
+      (flow.cells.touches(written, subject.place) && !writesOnlyOtherItems(steps, subject));
   };
   // Whether every loop through the step lets it leave by these exits.
   const alwaysOpens = (node: FlowNode, exits: readonly Edge[]): boolean => {
@@ -130,13 +133,9 @@ function search(flow: Flow, whole: FlowNode[], { edgesOf, countsBlocked }: Ways,
       const changes = changesIn(steps);
       const open = steps.find((node) => exitsOf(node).length > 0 && opens(edgesOf(node), exitsOf(node), changes));
       if (open) {
-        for (const place of unique(
-          testsOf(edgesOf(open))
-            .filter(changes)
-            .map((test) => test.place),
-        )) {
-          if (livesOutside(place.field)) continue;
-          const frozen = loopsAmong((node) => !flow.cells.touches(mayWrite(node), place));
+        for (const [test] of groupBy(testsOf(edgesOf(open)).filter(changes), ({ path }) => path).values()) {
+          if (livesOutside(test!.place.field)) continue;
+          const frozen = loopsAmong((node) => !changesIn([node])(test!));
           for (const inner of frozen) if (inner.includes(open)) pending.push(inner);
         }
         for (const inner of loopsAmong((node) => node !== open)) pending.push(inner);
@@ -153,6 +152,19 @@ function search(flow: Flow, whole: FlowNode[], { edgesOf, countsBlocked }: Ways,
     if (budget < 0) return [...findings, tooTangled(whole)];
   }
   return findings;
+}
+
+/** Nested maps over one list give their items one place, though as a rule they stand at different items. */
+function writesOnlyOtherItems(steps: readonly FlowNode[], subject: Subject): boolean {
+  const around: Scope[] = [];
+  for (let scope = steps[0]!.list.scope; scope; scope = scope.outer) around.push(scope);
+  if (!subject.scope || !around.some(({ isAlias }) => isAlias)) return false;
+  // A map within the steps comes to every item.
+  const isOfOtherItem = (write: Access) =>
+    around.includes(write.scope!) && aliasOf(write) !== aliasOf(subject) && !belongsTo(write.scope!, subject);
+  return steps
+    .flatMap((node) => [node, ...activeIn(node.lists)].flatMap(writesAt))
+    .every((write) => !overlap(write.place, subject.place) || isOfOtherItem(write));
 }
 
 /** The step, and those that every route to it passes just before. */
