@@ -162,6 +162,25 @@ describe("a failure does not take the route of pass", () => {
   );
   twins("by a second branch to the same step", code, onward("when: result.status == pass, to: b", "else: «b¦blocked»"));
   twins("straight to the end", code, onward("when: result.status == pass, to: b", "else: «end¦blocked»"));
+  const skipping = (path, end) => [
+    routed(stage("a", path), `when: ${path}.status == pass, to: b`, `else: ${end}`),
+    "b: {}",
+  ];
+  twins(
+    "to the end of its item",
+    code,
+    steps(each(", state: { own: StageResult }", ...skipping("own", "«end¦blocked»"))),
+  );
+  twins("to the end of its branch", code, steps(parallel(skipping("result", "«end¦blocked»"), "c: {}")));
+  sound(
+    "to the end of its item, where a later map tests it",
+    steps(
+      stage("c", "jobs"),
+      map("over: jobs, as: j", ...skipping("j.res", "end")),
+      map("id: m, over: jobs, as: j", judged("d: {}", "end", "j.res")),
+    ),
+    { state },
+  );
   twins(
     "out of a sub-flow whose parent goes on",
     code,

@@ -133,8 +133,8 @@ function readingOf(node: FlowNode, failure: Failure, isVerdict: ReadonlySet<Plac
     edges.forEach((edge, index) => {
       const { noticed, heeded } = reading.get(edge)!;
       const to = onwardOf(edge);
-      // Outside a lane, `end` is success, even if a pass has further steps on its way there.
-      const isOfSuccess = ofPass.has(to) || ofGap.has(to) || (to === "end" && !laneOf(node));
+      // `end` is success, even if a pass has further steps on its way there. Only a halt in a lane stops the run anyway.
+      const isOfSuccess = ofPass.has(to) || ofGap.has(to) || (to === "end" && (failure === "blocked" || !laneOf(node)));
       // A faulty condition is reported already.
       if (!coverage || !failing.has(edge) || !isOfSuccess) noticed.push(place);
       else if (isDenied && index >= firstTest) heeded.push(place);
