@@ -85,15 +85,14 @@ test("a comment that was added since is not lost to the bytes as adopted", () =>
   expect(rig.read(".codex/config.toml")).toContain("# Later.");
 });
 
-test("of a file that git does not have, the text is kept only if it holds nothing but the adopted servers", () => {
+test("a file that git does not have gets its bytes back, though no word but the adopted servers' is kept", () => {
   const rig = new Rig(SHARED);
   git(rig, "init");
   adopted(rig);
   expect(rig.read(KEPT)).not.toMatch(/hunter2|Pinned/);
   expect(git(rig, "count-objects")).toMatch(/^0 objects/);
   expect(backOut(rig).ok).toBe(true);
-  expect(rig.read(".cursor/mcp.json")).toBe(SHARED[".cursor/mcp.json"]);
-  expect(parseToml(rig.read(".codex/config.toml"))).toEqual(parseToml(SHARED[".codex/config.toml"]));
+  for (const [file, text] of Object.entries(SHARED)) expect(rig.read(file)).toBe(text);
 });
 
 test("what a later run adopts comes back too, and the project can be adopted again", () => {

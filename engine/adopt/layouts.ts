@@ -1,5 +1,5 @@
 // Gives a shared file its bytes back, once its entries are restored. Restoring those alone loses their order and layout.
-// The rest of such a file may hold secrets, so as a rule only git's id for it is kept.
+// The rest of such a file may hold secrets, so its words are left out of what is kept.
 
 import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
@@ -8,38 +8,61 @@ import { SHARED_FORMATS } from "../output/formats/index.ts";
 import { formatOfClaimed } from "../output/records/adoption-claims.ts";
 import { Repository } from "../repository/repository.ts";
 import { canonicalText } from "../support/canonical.ts";
-import { isMap } from "../support/collections.ts";
+import { isMap, unique } from "../support/collections.ts";
 import { isRefusal, jsonIn, type Project, tomlIn } from "./project.ts";
 
 /** A shared file as it was adopted. */
-export type Layout = { readonly path: string } & ({ readonly text: string } | { readonly blob: string });
+export interface Layout {
+  readonly path: string;
+  /** Each word that the adopted entries lack is a gap, numbered by that word's place in alphabetical order. */
+  readonly text?: string;
+  /** Git's id, for a file whose gaps cannot be filled, as when a restored entry spells a value otherwise. */
+  readonly blob?: string;
+}
 
 export const isLayout = (value: unknown): value is Layout =>
   isMap(value) &&
   typeof value.path === "string" &&
-  ("text" in value ? typeof value.text === "string" : /^[\da-f]{40,64}$/.test(String(value.blob)));
+  ("text" in value ? typeof value.text === "string" : "blob" in value) &&
+  (!("blob" in value) || /^[\da-f]{40,64}$/.test(String(value.blob)));
 
-const wordsIn = (text: string) => text.match(/[^\s{}[\],:=."']+/g) ?? [];
+const WORD = /[^\s{}[\],:=."']+/g;
+/** Neither JSON nor TOML can hold a NUL. */
+const GAP = /\0(\d+)\0/g;
 
-/** `entries` are those of the file that are kept anyway. Its text is kept only if it tells nothing more than they do. */
+function wordsBeyond(known: string, text: string): string[] {
+  const words = new Set(known.match(WORD));
+  return unique(text.match(WORD) ?? [])
+    .filter((word) => !words.has(word))
+    .sort();
+}
+
+/** `entries` are those of the file that are kept anyway. The layout has no word that they lack. */
 export function layoutOf(project: Project, path: string, entries: readonly unknown[]): Layout | undefined {
   const bytes = project.bytes(path);
   if (isRefusal(bytes) || !isUtf8(bytes)) return undefined;
-  const [text, known] = [bytes.toString(), new Set(wordsIn(JSON.stringify(entries)))];
-  if (wordsIn(text).every((word) => known.has(word))) return { path, text };
+  const original = bytes.toString();
+  const gaps = new Map(wordsBeyond(JSON.stringify(entries), original).map((word, index) => [word, `\0${index}\0`]));
+  const text = original.replace(WORD, (word) => gaps.get(word) ?? word);
+  if (gaps.size === 0) return { path, text };
   // This stores nothing in git. The id leads to the file only if the user commits it.
   const id = Repository.around(project.root)?.run(["hash-object", "--", join(project.root, path)]);
-  return id?.length ? { path, blob: id.toString().trim() } : undefined;
+  return { path, text, blob: id?.toString().trim() || undefined };
+}
+
+/** The file still has the words that were left out, in whatever layout. */
+function filled(text: string, present: Buffer): Buffer {
+  const words = wordsBeyond(text.replace(GAP, " "), present.toString());
+  return Buffer.from(text.replace(GAP, (_, index: string) => words[Number(index)] ?? ""));
 }
 
 /** Git may hold a file in another form than it checks out, and either may be the one that was adopted. */
-function versionsOf(project: Project, layout: Layout): Buffer[] {
-  if ("text" in layout) return [Buffer.from(layout.text)];
+function versionsInGit(project: Project, { path: file, blob }: Layout): Buffer[] {
   const repository = Repository.around(project.root);
-  const path = repository?.pathOf(join(project.root, layout.path));
-  if (!repository || path === undefined) return [];
-  const checkedOut = repository.run(["cat-file", "--filters", `--path=${path}`, layout.blob]);
-  return [...repository.read([layout.blob]).values(), checkedOut].filter(({ length }) => length > 0);
+  const path = repository?.pathOf(join(project.root, file));
+  if (blob === undefined || !repository || path === undefined) return [];
+  const checkedOut = repository.run(["cat-file", "--filters", `--path=${path}`, blob]);
+  return [...repository.read([blob]).values(), checkedOut].filter(({ length }) => length > 0);
 }
 
 /** One text for all layouts of the same values and comments. Undefined if the file does not parse. */
@@ -58,9 +81,13 @@ export async function bytesAsAdopted(
   path: string,
   layouts: readonly Layout[],
 ): Promise<Buffer | undefined> {
-  const versions = layouts.toReversed().flatMap((layout) => (layout.path === path ? versionsOf(project, layout) : []));
+  const own = layouts.filter((layout) => layout.path === path).toReversed();
   const present = project.bytes(path);
-  if (versions.length === 0 || isRefusal(present)) return undefined;
+  if (own.length === 0 || isRefusal(present)) return undefined;
+  const versions = own.flatMap((layout) => [
+    ...versionsInGit(project, layout),
+    ...(layout.text === undefined ? [] : [filled(layout.text, present)]),
+  ]);
   const content = await contentOf(path, present);
   for (const bytes of content === undefined ? [] : versions)
     if (bytes.includes("\r\n") === present.includes("\r\n") && (await contentOf(path, bytes)) === content)
