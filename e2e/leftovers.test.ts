@@ -235,3 +235,14 @@ describe("backing out of adopt", () => {
     expect(rig.tree()).toMatchObject(MINE);
   });
 });
+
+test.each(["a/b/c/d", "a/b/c/d/e", ".hidden/out"])("what is left under --out-dir %s is reported", (outDir) => {
+  const rig = built([], ["--out-dir", outDir]);
+  for (const args of [[], ["--out-dir", outDir]])
+    expect(rig.json([...args, "--check"])).toMatchObject({ status: 0, codes: [] });
+  rename(rig);
+  expectReported(rig, [`${outDir}/.claude/agents/reviewer.md`]);
+  rig.remove(outDir);
+  rig.run();
+  expect(named(rig, "out-dirs")).toEqual([]);
+});

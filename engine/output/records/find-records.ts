@@ -5,7 +5,7 @@ import { statOf } from "../../files/disk.ts";
 import { FOLDER, SEARCHED } from "../../files/ids.ts";
 import type { Stamps } from "../../files/stamps.ts";
 import { argumentOf, type Id } from "../../support/ids.ts";
-import { childOf, relativeTo } from "../../support/paths.ts";
+import { childOf, leadsOutside, relativeTo } from "../../support/paths.ts";
 import type { TargetPlace } from "../compiled-output.ts";
 import { RECORD_FOLDER, targetOfRecord } from "./record-format.ts";
 
@@ -40,7 +40,6 @@ export function findNearbyRecords(
   if (stampIds.length === 0 || !stampIds.every((id) => stamps.isTrusted(id))) {
     stampIds = [];
     const stamp = (path: string) => stamps.take(stampIds[stampIds.push(SEARCHED.of(path)) - 1] as Id);
-    const isHidden = (name: string) => name.startsWith(".") && !targets.some(({ folder }) => folder === name);
     const queue = ["."];
     for (const folder of queue) {
       stamp(folder);
@@ -48,7 +47,7 @@ export function findNearbyRecords(
       // What lies below a folder with records is outputs.
       if (names.includes(RECORD_FOLDER)) stamp(childOf(folder, RECORD_FOLDER));
       if (folder !== "." && (names.includes(RECORD_FOLDER) || folder.split("/").length === NEARBY_DEPTH)) continue;
-      const children = names.flatMap((name) => (isHidden(name) ? [] : childOf(folder, name)));
+      const children = names.flatMap((name) => (isHidden(name, targets) ? [] : childOf(folder, name)));
       // Sources hold no outputs, and a folder with a few skills usually has many.
       if (folder !== "." && children.some((path) => stamps.inodeOf(FOLDER.of(path)) !== undefined)) continue;
       queue.push(...children.filter((path) => !skipped.includes(path)).slice(0, MOST_NEARBY_FOLDERS - queue.length));
@@ -58,6 +57,16 @@ export function findNearbyRecords(
   const recordFolders = stampIds.filter((id) => id.endsWith(RECORD_FOLDER) && stamps.isPresent(id));
   return { stampIds, found: recordFolders.flatMap((id) => recordsIn(dirname(join(start, argumentOf(id))), targets)) };
 }
+
+/** Whether an output root under the config's folder is too deep or hidden for `findNearbyRecords`. */
+export function isBeyondNearby(outDir: string, targets: readonly KnownTarget[]): boolean {
+  const names = outDir.split("/");
+  if (outDir === "." || leadsOutside(outDir) || names.includes("node_modules")) return false;
+  return names.length >= NEARBY_DEPTH || names.some((name) => isHidden(name, targets));
+}
+
+const isHidden = (name: string, targets: readonly KnownTarget[]) =>
+  name.startsWith(".") && !targets.some(({ folder }) => folder === name);
 
 /** The records anywhere under a folder, and in the targets' folders of the folders above it. */
 export function findAllRecords(start: string, targets: readonly KnownTarget[]): FoundRecord[] {
