@@ -270,3 +270,27 @@ test("the program that a repository names to watch its files is not run", () => 
   repository.git("status");
   expect(repository.exists("../monitor.sh.ran")).toBe(true);
 });
+
+test.each([
+  ["package-lock.json", (name, version) => `    "node_modules/${name}": {\n      "version": "${version}"\n    },\n`],
+  ["pnpm-lock.yaml", (name, version) => `  '${name}@${version}':\n    resolution: {}\n`],
+  ["yarn.lock", (name, version) => `${name}@^1.0.0:\n  version "${version}"\n\n`],
+  ["bun.lock", (name, version) => `    "${name}": ["${name}@${version}", ""],\n`],
+])("a package that %s shows as changed is listed for the team that reads it", (file, entry) => {
+  const locking = (ours, other) => ({
+    [file]: entry("@other/kit", other) + entry("kit", ours) + entry("toolkit", other),
+  });
+  const rig = new Repository({
+    ...SMALL_TEAM,
+    "skillkiln.yaml": SMALL_TEAM["skillkiln.yaml"].replace("./skills/review", "npm:kit/review"),
+    ".gitignore": "node_modules\n",
+    "node_modules/kit/review/SKILL.md": skill("review"),
+    ...locking("1.0.0", "1.0.0"),
+  });
+  rig.write(locking("1.0.0", "1.1.0"));
+  expect(rig.affected().teams).toEqual([]);
+  rig.write(locking("1.1.0", "1.0.0"));
+  expect(rig.affected().teams).toMatchObject([{ change: "changed", packages: ["kit"] }]);
+  for (const flags of [[], ["--markdown"]])
+    expect(rig.run(["affected", "--base", "main", ...flags]).stdout).toMatch(/Changed npm packages.*\s+`?kit/);
+});

@@ -17,7 +17,7 @@ export const affected: Run = async (invocation) => {
 };
 
 function textOf(
-  { name, config, change, sources, agents, others, files, edited }: AffectedTeam,
+  { name, config, change, sources, agents, others, files, edited, packages }: AffectedTeam,
   invocation: Invocation,
 ): string {
   const listed = (paths: readonly string[]) => paths.map((path) => invocation.shown(path)).join(", ");
@@ -40,6 +40,10 @@ function textOf(
     change === "changed" && files.length === 0 && sources.length > 0
       ? `  No output changes with ${listed(sources)}.\n`
       : "",
+    section(
+      "Changed npm packages, whose effects are not listed",
+      packages.map((each) => [each]),
+    ),
     section(
       "Changed with no change to a source",
       edited.map((path) => [invocation.shown(path)]),

@@ -16,6 +16,7 @@ import {
   compareVersions,
   versionOfTeam,
 } from "./compare.ts";
+import { changedPackages } from "./packages.ts";
 import type { TeamAccess } from "./team-access.ts";
 
 /** Paths are relative to the root config if one was named, else to `cwd`. */
@@ -39,6 +40,8 @@ export interface AffectedTeam {
   readonly files: readonly AffectedFile[];
   /** Compiled files and ownership records that changed, though no source accounts for it. */
   readonly edited: readonly string[];
+  /** The npm packages that it reads and that changed. What they alter is not among `agents`, `others` and `files`. */
+  readonly packages: readonly string[];
 }
 
 interface Scope {
@@ -115,10 +118,12 @@ async function examine(access: TeamAccess, file: string, change: GitChange, stri
   const isInFolder = (path: string) =>
     ancestorsOf(path).some((folder) => folders.has(folder)) && !touchedOutputs.includes(path);
   const sources = changed.filter((path) => read.has(path) || isInFolder(path));
+  const packages = changedPackages(inputs, files, (path) => change.textOf(join(inputs.root, path)));
   const isRemoved = !statOf(file) && Boolean(files.get(config));
   const isMissing = !statOf(file) && !isRemoved;
   // If a git source is not at hand, the team's inputs are unknown, so it cannot be ruled out.
-  if (sources.length + touchedOutputs.length === 0 && inputs.state === "exact" && !isMissing) return undefined;
+  if (sources.length + touchedOutputs.length + packages.length === 0 && inputs.state === "exact" && !isMissing)
+    return undefined;
 
   const realOf = (path: string) => {
     const [alias = "", real = ""] = inputs.aliases.findLast(([each]) => isWithin(path, each)) ?? [];
@@ -126,7 +131,7 @@ async function examine(access: TeamAccess, file: string, change: GitChange, stri
   };
   const real = (paths: readonly string[]) => unique(paths.map(realOf)).sort();
   const name = inputs.name ?? basename(inputs.root);
-  const team = { name, config, sources: real(sources), agents: [], others: [], files: [], edited: [] };
+  const team = { name, config, sources: real(sources), agents: [], others: [], files: [], edited: [], packages };
   const now = isRemoved ? undefined : await access.ask(file, versionOfTeam(changed));
   if (now && !now.ok) {
     const faults = now.diagnostics.filter(({ severity }) => severity === "error" || strict);

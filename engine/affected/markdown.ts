@@ -24,7 +24,7 @@ export function markdownOf({ base, teams }: Affected): string {
   return `${text}\n`;
 }
 
-function sectionOf({ name, config, change, sources, agents, others, files, edited }: AffectedTeam): string {
+function sectionOf({ name, config, change, sources, agents, others, files, edited, packages }: AffectedTeam): string {
   const reasons = (paths: readonly string[]) =>
     codes(paths.slice(0, MOST_REASONS)) +
     (paths.length > MOST_REASONS ? ` and ${paths.length - MOST_REASONS} more` : "");
@@ -53,7 +53,10 @@ function sectionOf({ name, config, change, sources, agents, others, files, edite
       others.map((each) => [`${each.kind} ${each.name}`, each.change, each.because]),
     ),
     fileTable && paragraphs("<details><summary>Files</summary>", fileTable, "</details>"),
-    bullets([edited.length > 0 && `Changed with no change to a source: ${reasons(edited)}`]),
+    bullets([
+      packages.length > 0 && `Changed npm packages, whose effects are not listed: ${reasons(packages)}`,
+      edited.length > 0 && `Changed with no change to a source: ${reasons(edited)}`,
+    ]),
   );
 }
 

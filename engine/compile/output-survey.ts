@@ -199,7 +199,7 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
       return found;
     },
     ownTextOf: (path: string) => sharedFile(childOf(outputRootPath(), path)) ?? undefined,
-    ownSettingOf(path: string, key: string): unknown {
+    ownSettingOf: (path: string, key: string): unknown => {
       const file = childOf(outputRootPath(), path);
       // Asking for the shared file also takes its stamp.
       return (sharedFile(file) && ownSetting(JSON.stringify([file, key]))) ?? undefined;

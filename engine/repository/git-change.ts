@@ -1,5 +1,5 @@
 // How the user's own repository differs from an earlier commit.
-import { readdirSync, realpathSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { statOf } from "../files/disk.ts";
 import { unique } from "../support/collections.ts";
@@ -68,6 +68,11 @@ export class GitChange {
         if (Number(oldMode) !== 0) this.#restore(path, path, oldMode, blob, 0);
       }
     }
+  }
+
+  /** What a file in the working tree says now. Empty if there is none. */
+  textOf(absolute: string): string {
+    return statOf(absolute)?.isFile() ? readFileSync(absolute, "utf8") : "";
   }
 
   /** Tracked and untracked files that are not ignored, with one of these names in any letter case. */
