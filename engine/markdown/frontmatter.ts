@@ -23,8 +23,8 @@ const FIRST_FIELD = /^(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:$|\{|["']?[\w.-]+["']?[ \t]*
 const KNOWN_FIELD = /^(?:name|description|hooks):|(?:disable[-_]?model[-_]?invocation|disallowed[-_]?tools)\s*:/im;
 const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
 const ENTRY = /^["']?([\w.-]+)["']?[ \t]*:(.*)$/;
-/** A line that YAML would read as it stands. */
-const PLAIN_ENTRY = /([\w-]+): +([A-Za-z\d][^#\n]*)\n/y;
+/** A line that YAML would read as it stands, or with only its quotes taken off. */
+const PLAIN_ENTRY = /([\w-]+): +(?:([A-Za-z\d][^#\n]*)|"([^"\\\0-\x1f\x7f-\x9f]*)" *)\n/y;
 /** After a blank line, anything but a field, its comment or its continuation. */
 const PROSE = /\n[ \t]*\n(?![\w.-]+:(?:\s|$)|\s|- |$|(?:#.*\n)+[\w.-]+:\s)/;
 
@@ -43,7 +43,7 @@ function readPlain(yaml: string): Entry[] | undefined {
   const entries: Entry[] = [];
   PLAIN_ENTRY.lastIndex = 0;
   for (let entry = PLAIN_ENTRY.exec(yaml); entry; entry = PLAIN_ENTRY.exec(yaml)) {
-    entries.push(entryOf(entry[1]!, entry[2]!.trimEnd()));
+    entries.push(entryOf(entry[1]!, entry[3] ?? entry[2]!.trimEnd()));
     if (PLAIN_ENTRY.lastIndex === yaml.length) return entries;
   }
   return undefined;
