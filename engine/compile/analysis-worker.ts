@@ -14,6 +14,8 @@ export interface Reply {
   readonly ends: readonly number[];
 }
 
+const MOST_BYTES_PER_UNIT = 3;
+
 // While the config is being read there is nothing else to do, and the first parse is the slowest.
 const SAMPLE = "---\nname: a\n---\n# A\n\nSee [b](b.md) and `c`.\n\n## D\n\n- e\n\n```\nf\n```\n";
 analyzeSkill({ name: "a", file: "a/SKILL.md", folderName: "a", source: SAMPLE, supportFiles: [] });
@@ -28,7 +30,10 @@ parentPort?.on("message", (request: Request) => {
       section: isPlain ? renderPart(source as string, analysis, { edits: [], removedBytes: 0 }, "") : "",
     };
   });
-  const sections = Buffer.allocUnsafeSlow(results.reduce((sum, { section }) => sum + Buffer.byteLength(section), 0));
+  // Counting the bytes would take as long as writing them, and the system gives no memory to what is never written.
+  const sections = Buffer.allocUnsafeSlow(
+    results.reduce((sum, { section }) => sum + MOST_BYTES_PER_UNIT * section.length, 0),
+  );
   let end = 0;
   const ends = results.map(({ section }) => (end += sections.write(section, end)));
   const reply: Reply = {

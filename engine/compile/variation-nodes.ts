@@ -3,7 +3,7 @@
 import type { Recipient } from "../artifacts/kind.ts";
 import type { Variable } from "../config/setup-model.ts";
 import { type Audience, expand, variablesIn } from "../markdown/variation.ts";
-import { error, type Position, positionAt, type Report } from "../support/diagnostic.ts";
+import { error, positionAt, type Report } from "../support/diagnostic.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 

@@ -13,19 +13,20 @@ export class Baseline {
   readonly trace: Trace;
   readonly #isSettled: Uint8Array;
   readonly #isNeeded: Uint8Array;
+  #hasNewDoubts = false;
   #needed = { nodes: 0, rules: 0 };
 
-  constructor(pack: Pack, inDoubt: readonly number[], nodeOf: (id: Id) => Node) {
-    const { edgeStarts, edges, ids } = pack;
+  constructor(pack: Pack, nodeOf: (id: Id) => Node) {
     this.pack = pack;
     this.trace = Trace.in(pack, nodeOf);
-    this.#isNeeded = new Uint8Array(ids.length);
-    const isSettled = (this.#isSettled = new Uint8Array(ids.length).fill(1));
-    for (const position of inDoubt) isSettled[position] = 0;
-    // A pack has each node after all that it read.
-    for (let position = 0, edge = 0; position < ids.length; position++) {
-      for (const end = edgeStarts[position + 1]!; edge < end; edge++) isSettled[position]! &= isSettled[edges[edge]!]!;
-    }
+    this.#isNeeded = new Uint8Array(pack.ids.length);
+    this.#isSettled = new Uint8Array(pack.ids.length).fill(1);
+  }
+
+  /** From now on, this node and all that rest on it are checked. */
+  doubt(position: number): void {
+    if (this.#isSettled[position]) this.#hasNewDoubts = true;
+    this.#isSettled[position] = 0;
   }
 
   startPass(): void {
@@ -33,13 +34,20 @@ export class Baseline {
     this.#needed = { nodes: 0, rules: 0 };
   }
 
-  isSettled(position: number | undefined): boolean {
-    return position !== undefined && this.#isSettled[position] === 1;
+  #spreadDoubts(): void {
+    this.#hasNewDoubts = false;
+    const { edgeStarts, edges } = this.pack;
+    const isSettled = this.#isSettled;
+    // A pack has each node after all that it read.
+    for (let position = 0, edge = 0; position < isSettled.length; position++) {
+      for (const end = edgeStarts[position + 1]!; edge < end; edge++) isSettled[position]! &= isSettled[edges[edge]!]!;
+    }
   }
 
   /** Adds a settled node to the pass, with all that it read. False for any other, which has to be checked. */
   need(position: number): boolean {
     if (this.#isNeeded[position]) return true;
+    if (this.#hasNewDoubts) this.#spreadDoubts();
     if (!this.#isSettled[position]) return false;
     const { edgeStarts, edges, sorts } = this.pack;
     this.#isNeeded[position] = 1;

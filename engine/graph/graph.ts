@@ -69,9 +69,10 @@ export class Graph<Note> {
 
   /** Has an input probed again when it is next needed. Call it between passes. */
   invalidate(id: Id): void {
-    if (this.#baseline?.isSettled(this.#baseline.pack.positionOf(id))) this.#unpack();
-    const node = this.#nodes.get(id);
-    if (node) node.stale = true;
+    if (!this.has(id)) return;
+    const node = this.#nodeOf(id);
+    node.stale = true;
+    if (node.trace === this.#baseline?.trace) this.#baseline.doubt(node.index);
   }
 
   invalidateAll(matches: (id: Id) => boolean): void {
@@ -93,14 +94,11 @@ export class Graph<Note> {
   /** Takes over an earlier process's graph: its last whole pack, and any patch that it saved later. */
   restore(pack: Pack, patch: Pack | undefined, isInputCurrent: (id: Id) => boolean): void {
     const { ids, sorts } = pack;
-    const stale: number[] = [];
-    for (let position = 0; position < ids.length; position++)
-      if (sorts[position] === "i" && !isInputCurrent(ids[position]!)) stale.push(position);
-    const replaced = patch?.ids.flatMap((id, index) => (patch.hasValueAt(index) ? (pack.positionOf(id) ?? []) : []));
-    this.#baseline = new Baseline(pack, [...stale, ...(replaced ?? [])], this.#nodeOf);
+    const baseline = (this.#baseline = new Baseline(pack, this.#nodeOf));
     this.#size = ids.length;
-    for (const position of stale) this.#baseline.trace.nodeAt(position).stale = true;
-    if (patch) this.#apply(patch, isInputCurrent);
+    for (let position = 0; position < ids.length; position++)
+      if (sorts[position] === "i" && !isInputCurrent(ids[position]!)) this.invalidate(ids[position]!);
+    if (patch) this.#apply(patch, baseline, isInputCurrent);
     this.#canPatch = true;
   }
 
@@ -217,11 +215,12 @@ export class Graph<Note> {
     return node;
   };
 
-  #apply(patch: Pack, isInputCurrent: (id: Id) => boolean): void {
+  #apply(patch: Pack, baseline: Baseline, isInputCurrent: (id: Id) => boolean): void {
     const trace = Trace.in(patch, this.#nodeOf);
     for (const index of patch.ids.keys()) {
       if (!patch.hasValueAt(index)) continue;
       const node = trace.nodeAt(index);
+      if (node.trace === baseline.trace) baseline.doubt(node.index);
       node.restoreFrom(trace, index);
       node.stale = node.kind.sort === "input" && !isInputCurrent(node.id);
     }

@@ -25,7 +25,12 @@ export class Trace {
 
   /** `nodeOf` is asked only for the nodes that come to be looked at. */
   static in(pack: Pack, nodeOf: (id: Id) => Node): Trace {
-    return new Trace(new Array(pack.ids.length), undefined, pack, nodeOf);
+    return new Trace(
+      pack.ids.map(() => undefined),
+      undefined,
+      pack,
+      nodeOf,
+    );
   }
 
   private constructor(

@@ -57,7 +57,7 @@ describe("dedupe", () => {
       source: () => expect.unreachable(),
     }));
     const composed = composeAgent({ name: "agent", dedupe: true, parts }).parts;
-    expect(parts.map(({ analysis }, i) => isShared(composed[i]))).toEqual([true, true]);
+    expect(composed.map(isShared)).toEqual([true, true]);
   });
 });
 

@@ -45,7 +45,7 @@ export function supportPaths(tree: Root, notes: Notes): void {
   moveMentions(mentions, outside(taken), notes);
   if (text.includes("_SKILL_DIR") || text.includes("{baseDir}")) warnOfPlaceholders(index, notes);
   if (text.includes("../")) noteSiblingPaths(outside(taken), notes);
-  if (text.includes("/../") || /plugin|extensionPath/i.test(text)) notePlaceholderPaths(notes);
+  if (text.includes("/../") || /plugin/i.test(text) || /extensionPath/i.test(text)) notePlaceholderPaths(notes);
 }
 
 function noteHtmlAnchors(node: Nodes, notes: Notes): void {
