@@ -1,4 +1,4 @@
-import { lineNumberAt } from "./text.ts";
+import { indexAt } from "./collections.ts";
 
 export type Severity = "error" | "warning" | "hint";
 
@@ -95,8 +95,13 @@ export function hasErrors(findings: readonly { severity: Severity }[]): boolean 
   return findings.some(({ severity }) => severity === "error");
 }
 
+/** The last text in which a position was asked for, since one text can have many thousands. */
+let placed = { text: "", lineStarts: [0] };
+
 /** An offset before the text, as a failed search gives, stands for its start. */
 export function positionAt(file: string, text: string, offset: number): Position {
-  const column = offset > 0 ? offset - text.lastIndexOf("\n", offset - 1) : 1;
-  return { file, line: lineNumberAt(text, offset), column };
+  if (text !== placed.text)
+    placed = { text, lineStarts: [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)] };
+  const row = Math.max(0, indexAt(placed.lineStarts, offset));
+  return { file, line: row + 1, column: Math.max(0, offset) - placed.lineStarts[row]! + 1 };
 }
