@@ -67,9 +67,10 @@ function invocationOf(flags: Flags, operands: readonly string[], isShortLived: b
         frozen,
         offline,
         onProgress: flags.json ? undefined : (message) => print(STDERR, printable(`${message}\n`)),
-        onLargeBuild(agents) {
-          if (!flags.json && isTerminal(STDERR)) print(STDERR, `Compiling ${agents} agents…\n`);
-          if (isShortLived) optimizeLessFor(agents);
+        onLargeBuild(agents, steps) {
+          const work = agents < steps ? `${steps} steps` : `${agents} agents`;
+          if (!flags.json && isTerminal(STDERR)) print(STDERR, `Compiling ${work}…\n`);
+          if (isShortLived) optimizeLessFor(Math.max(agents, steps));
         },
         ...options,
       });

@@ -3,7 +3,7 @@
 const DEFAULT_BUDGET = 66 * 1024;
 const LARGE_BUDGET = 1_000_000;
 // In a smaller build the second thread is still starting, and the flag would cost it Node's own stored bytecode.
-const FEWEST_AGENTS = 300;
+const FEWEST_AGENTS_OR_STEPS = 300;
 
 let isChanged = false;
 
@@ -11,8 +11,8 @@ function setBudget(budget: number): void {
   process.getBuiltinModule("node:v8").setFlagsFromString(`--interrupt-budget=${budget}`);
 }
 
-export function optimizeLessFor(agents: number): void {
-  if (agents < FEWEST_AGENTS || !process.versions.node.startsWith("20.")) return;
+export function optimizeLessFor(agentsOrSteps: number): void {
+  if (agentsOrSteps < FEWEST_AGENTS_OR_STEPS || !process.versions.node.startsWith("20.")) return;
   isChanged = true;
   setBudget(LARGE_BUDGET);
 }

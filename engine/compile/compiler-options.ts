@@ -19,5 +19,5 @@ export interface CompilerOptions {
   readonly pool?: SkillPool;
   readonly draft?: Draft;
   readonly onProgress?: (message: string) => void;
-  readonly onLargeBuild?: (agents: number) => void;
+  readonly onLargeBuild?: (agents: number, steps: number) => void;
 }

@@ -37,8 +37,8 @@ export interface TeamOptions {
   readonly draft?: Draft;
   /** Hears of work that may take a while, such as a fetch. */
   readonly onProgress?: (message: string) => void;
-  /** Hears that a large team, with this many agents, is about to be compiled from nothing. */
-  readonly onLargeBuild?: (agents: number) => void;
+  /** Hears that a large team, with this many agents and steps of flows, is about to be compiled from nothing. */
+  readonly onLargeBuild?: (agents: number, steps: number) => void;
 }
 
 export interface CustomTarget extends Target {
