@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
+import { orUndefined } from "../engine/support/or-undefined.ts";
 import { withDefaultFlags } from "./v8-flags.ts";
 
 // A chunk's name holds a hash of its content, so bytecode that is stored under that name never goes stale.
@@ -32,7 +33,7 @@ export function withCodeCache(require: Require, chunks: string): Require {
     // Runs that load the same chunks call much the same functions, so only the first of each kind has any to add.
     const kind = crc32([...loaded.keys()].sort().join());
     for (const chunk of loaded.values()) {
-      if (!chunk.kinds.includes(kind) && chunk.kinds.length < MOST_KINDS) ignoringFailure(() => save(chunk, kind));
+      if (!chunk.kinds.includes(kind) && chunk.kinds.length < MOST_KINDS) orUndefined(() => save(chunk, kind));
     }
   });
 
@@ -42,7 +43,7 @@ export function withCodeCache(require: Require, chunks: string): Require {
     const known = loaded.get(name);
     if (known) return known.module.exports;
     const [file, entry] = [`${chunks}/${name}`, `${folder}/${process.version}-${process.arch}-${name}`];
-    const { cachedData, kinds = [] } = ignoringFailure(() => read(entry)) ?? {};
+    const { cachedData, kinds = [] } = orUndefined(() => read(entry)) ?? {};
     const source = `(function(exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
     const script = withDefaultFlags(() => new Script(source, { filename: file, cachedData }));
     const module = { exports: {} };
@@ -56,7 +57,7 @@ export function withCodeCache(require: Require, chunks: string): Require {
 function privateFolder(): string | undefined {
   const user = process.getuid?.();
   const folder = join(tmpdir(), `skillkiln-code-${user ?? "user"}`);
-  return ignoringFailure(() => {
+  return orUndefined(() => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const stats = lstatSync(folder);
     return user === undefined || (stats.isDirectory() && stats.uid === user && (stats.mode & 0o077) === 0)
@@ -83,13 +84,5 @@ function save({ entry, script, kinds }: Chunk, kind: number): void {
     renameSync(temporary, entry);
   } finally {
     rmSync(temporary, { force: true });
-  }
-}
-
-function ignoringFailure<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }

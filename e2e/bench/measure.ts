@@ -69,7 +69,7 @@ export class Contender {
       });
       const latencies = [];
       for (let save = 0; save < saves; save++) {
-        await pause(Math.max(400, latencies.at(-1) ?? 0));
+        await pause(Math.max(500, latencies.at(-1) ?? 0));
         const started = performance.now();
         latencies.push(untilFileHas(join(this.root, output), this.edit(skill)) - started);
       }

@@ -7,7 +7,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { median, percentile, printTable } from "./measure.ts";
 
 // Longer than the watcher's quiet time, so that each save finds the server idle, as a person's does.
-const BETWEEN_SAVES_MS = 300;
+const BETWEEN_SAVES_MS = 500;
 const PATIENCE_MS = 120_000;
 const SAVES_PER_ROUND = 4;
 
