@@ -3,8 +3,6 @@ import { tokenizerModule } from "./modules.ts";
 // The tokenizer is quadratic in the length of one unbroken word, such as an embedded image.
 const LONG_RUN = /(?<!\S)\S{2000}|(?<!\s)\s{2000}/;
 const HALF_A_RUN = /\S{1000}|\s{1000}/y;
-// No token spans the start of a heading's line, so the counts of a text's sections add up to its own.
-const BEFORE_HEADING = /(?<=\n)(?=#)/;
 const MOST_REMEMBERED = 50_000;
 // Text such as <|endoftext|> is only text here.
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
@@ -24,7 +22,7 @@ function count(text: string): number {
   const { countTokens } = tokenizerModule();
   if (ofSections.size > MOST_REMEMBERED) ofSections.clear();
   let total = 0;
-  for (const piece of hasLongRun(text) ? (text.match(/[^]{1,2000}/gu) as string[]) : text.split(BEFORE_HEADING)) {
+  for (const piece of hasLongRun(text) ? (text.match(/[^]{1,2000}/gu) as string[]) : sectionsOf(text)) {
     let tokens = ofSections.get(piece);
     if (tokens === undefined) ofSections.set(piece, (tokens = countTokens(piece, AS_TEXT)));
     total += tokens;
@@ -32,7 +30,15 @@ function count(text: string): number {
   return total;
 }
 
-/** A long run has half its length left at some multiple of that, so few texts need a search. */
+/** No token spans the start of a heading's line, so the counts of a text's sections add up to its own. */
+function* sectionsOf(text: string): Iterable<string> {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.indexOf("\n#", start) + 1 || text.length;
+    yield text.slice(start, end);
+  }
+}
+
+/** A run of 2,000 covers the 1,000 characters after some multiple of 1,000, so few texts need a search. */
 function hasLongRun(text: string): boolean {
   for (let offset = 0; offset < text.length; offset += 1000) {
     HALF_A_RUN.lastIndex = offset;
