@@ -82,7 +82,7 @@ export function landmarksOf(tree: Root, notes: Notes): readonly Nodes[] {
   if (notes.landmarks) return notes.landmarks;
   const found: Nodes[] = [];
   walk(tree, (node) => {
-    if (node.position && LANDMARK_TYPES.has(node.type)) found.push(node);
+    if (LANDMARK_TYPES.has(node.type) && node.position) found.push(node);
   });
   return (notes.landmarks = found);
 }
