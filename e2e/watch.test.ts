@@ -159,6 +159,21 @@ describe.each(Object.keys(WATCHERS))("%s", (host) => {
     }
   });
 
+  test("sees the target of a broken link appear, go and come back", async () => {
+    const { rig, reaches } = await watching({ "docs/.keep": "", "skills/coding/other.md": "Other." });
+    const copy = "build/engineer/coding/notes.md";
+    rig.link("skills/coding/notes.md", "../../docs/notes.md");
+    await settled();
+    await settled();
+    for (const text of ["First.", "Second."]) {
+      rig.write({ "docs/notes.md": text });
+      await reaches(text, copy);
+      rig.remove("docs/notes.md");
+      await eventually(() => rig.exists(copy)).toBe(false);
+      await settled();
+    }
+  });
+
   test("when polling, finds changes that send no event", async () => {
     const { rig, seesEdits } = await watching({}, true);
     // A write through a hard link is told only to the link's own folder.

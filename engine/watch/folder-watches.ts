@@ -4,7 +4,8 @@
 import { type FSWatcher, realpathSync, watch } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { statOf } from "../files/disk.ts";
-import { FILE, FOLDER, SHARED_FOLDER } from "../files/ids.ts";
+import { FOLDER, isSourceId, SHARED_FOLDER } from "../files/ids.ts";
+import { LinkFollower } from "../files/link-follower.ts";
 import { argumentOf, type Id } from "../support/ids.ts";
 import { orUndefined } from "../support/or-undefined.ts";
 
@@ -48,14 +49,17 @@ export class FolderWatches {
       concerns.set(path, id === undefined ? known : [...known, id]);
       watchAt(dirname(path));
     };
+    const follower = new LinkFollower();
     for (const id of ids) {
       const path = join(this.#root, argumentOf(id));
       concern(path, id);
       if (isListing(id)) watchAt(path);
-      // An edit through another name shows only in the folder that really holds the file.
-      const real = FILE.has(id) ? orUndefined(() => realpathSync.native(path)) : undefined;
-      if (real !== undefined && real !== path) concern(real, id);
+      if (!isSourceId(id) || orUndefined(() => realpathSync.native(path)) === path) continue;
+      // A change behind a link shows only in the folder where that leads, even while nothing is there.
+      const end = follower.follow(path);
+      if (end !== path) concern(end, id);
     }
+    for (const link of follower.links) concern(link, undefined);
     this.#concerns = concerns;
 
     for (const [folder, { watcher, inode }] of this.#watched) {
