@@ -1,3 +1,4 @@
+import * as fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { cloneOf, commitAll, git, workingTree } from "./testing/git.ts";
 import { Rig, skill } from "./testing/rig.ts";
@@ -210,6 +211,17 @@ test.each([["stash"], ["checkout", "."]])("the files of a rename that `git %s` u
   expect(rig.json(["--check"]).codes).toContain("output-leftover");
   build(rig);
   expect(workingTree(rig)).toEqual(before);
+});
+
+test("those files are also removed once the checkout has moved", () => {
+  const rig = started();
+  const before = workingTree(rig);
+  edit(rig, "porter", "mover", "skillkiln.yaml");
+  git(rig, "stash");
+  const moved = new Rig();
+  fs.cpSync(rig.root, moved.root, { recursive: true });
+  build(moved);
+  expect(workingTree(moved)).toEqual(before);
 });
 
 test("a record gets its merge attributes again, and their absence fails no check", () => {

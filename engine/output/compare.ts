@@ -166,7 +166,7 @@ async function unbuiltTargets(
 
 /** The records as we last wrote them, where git has since put another version in their place. */
 function copiesThatDiffer(records: Records, { outputRoot, repository }: OutputContext): StoredRecord[] {
-  const lastWritten = new LastWritten(outputRoot, repository?.folder);
+  const lastWritten = new LastWritten(outputRoot, repository);
   return records.own.flatMap((record) => {
     const text = lastWritten.read(record.path) ?? record.text;
     return text === record.text ? [] : { ...record, ...parseRecord(text, record.place.folder), text };

@@ -1,18 +1,21 @@
 // `git stash` and `git checkout .` put a record back, but leave the untracked files that only its newer version listed.
 // So each record has a copy in git's own folder, which no such command touches.
+
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { digestOf } from "../../../cache/digest.ts";
+import type { Repository } from "../../repository/repository.ts";
+import { relativeTo } from "../../support/paths.ts";
 import { isSystemError } from "../../support/system-error.ts";
 import type { OutputRoot } from "../output-root.ts";
 
 export class LastWritten {
   readonly #outputRoot: OutputRoot;
-  readonly #folder: string | undefined;
+  readonly #repository: Repository | undefined;
 
-  constructor(outputRoot: OutputRoot, gitFolder: string | undefined) {
+  constructor(outputRoot: OutputRoot, repository: Repository | undefined) {
     this.#outputRoot = outputRoot;
-    this.#folder = gitFolder && join(gitFolder, "skillkiln");
+    this.#repository = repository;
   }
 
   read(record: string): string | undefined {
@@ -21,16 +24,18 @@ export class LastWritten {
 
   write(record: string, text: string): void {
     this.#withCopy(record, (file) => {
-      mkdirSync(this.#folder as string, { recursive: true });
+      mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);
     });
   }
 
   /** A build works without the copy, so a folder that cannot be used is no failure. */
   #withCopy<T>(record: string, work: (file: string) => T): T | undefined {
-    if (this.#folder === undefined) return undefined;
+    if (!this.#repository) return undefined;
+    // From the top of the repository, so that the copy is still found when the checkout has moved.
+    const name = digestOf(relativeTo(this.#repository.top, this.#outputRoot.absolute(record))).slice(0, 16);
     try {
-      return work(join(this.#folder, digestOf(this.#outputRoot.absolute(record)).slice(0, 16)));
+      return work(join(this.#repository.folder, "skillkiln", name));
     } catch (thrown) {
       if (isSystemError(thrown)) return undefined;
       throw thrown;

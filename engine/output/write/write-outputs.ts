@@ -56,7 +56,7 @@ export async function writeOutputs(
       if (stamps.isTrusted(searched)) stamps.takeWritten(searched);
     }
   }
-  const lastWritten = new LastWritten(outputRoot, context.repository?.folder);
+  const lastWritten = new LastWritten(outputRoot, context.repository);
   for (const { path, text = "", isCurrent } of kept)
     if (!isCurrent || lastWritten.read(path) !== text) lastWritten.write(path, text);
   return [];
