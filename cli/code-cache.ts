@@ -48,7 +48,13 @@ export function withCodeCache(require: Require, chunks: string): Require {
     const script = withDefaultFlags(() => new Script(source, { filename: file, cachedData }));
     const module = { exports: {} };
     loaded.set(name, { module, entry, script, kinds: script.cachedDataRejected ? [] : kinds });
-    script.runInThisContext()(module.exports, load, module, file, chunks);
+    try {
+      script.runInThisContext()(module.exports, load, module, file, chunks);
+    } catch (thrown) {
+      // Its exports are incomplete, so whoever asks next must fail too, and take the stand-in.
+      loaded.delete(name);
+      throw thrown;
+    }
     return module.exports;
   };
 }
