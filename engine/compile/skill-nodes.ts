@@ -72,8 +72,8 @@ export function defineSkillNodes(
   const declarationsOf = (folder: string) => atomicSkills().filter((declared) => declared.folder === folder);
   const declaredFolders = graph.view("declared-folders", () => atomicSkills().flatMap(({ folder }) => folder ?? []));
 
-  /** Sections that came ready-made with their analyses, or have been rendered since, with the prefix that they hold. */
-  const sections = new WeakMap<Skill, { prefix: string; bytes: Buffer }>();
+  /** Sections that came ready-made with their analyses, or have been rendered since, with how they name support files. */
+  const sections = new WeakMap<Skill, { prefix: string; isForSkill: boolean; bytes: Buffer }>();
 
   /** Finds a skill's files without decoding any. Undefined if there is no SKILL.md, which `skillFolders` reports. */
   function findSkillFiles(argument: string): SkillFiles | undefined {
@@ -123,7 +123,7 @@ export function defineSkillNodes(
       report(warning(startOf(file), { code: "empty-skill", message: `${file} has no text`, help }));
     }
     if (job.listing !== NO_SUPPORT) leftBehindFindings(file, () => sourceOf(parsed), job.listing).forEach(report);
-    if (section) sections.set(parsed, { prefix: "", bytes: section });
+    if (section) sections.set(parsed, { prefix: "", isForSkill: false, bytes: section });
     // A pooled analysis may have been made for another team, under another path.
     for (const finding of analysis.findings) report(placedIn([parsed], { ...finding, at: { ...finding.at, file } }));
     return parsed;
@@ -160,13 +160,15 @@ export function defineSkillNodes(
   }
 
   /** A skill's section in one agent. All the agents that leave it unchanged share one buffer. */
-  function sectionOf(parsed: Skill, part: ComposedPart, supportPrefix: string, isSkill?: boolean): Buffer {
+  function sectionOf(parsed: Skill, part: ComposedPart, supportPrefix: string, isSkill = false): Buffer {
     const render = () => Buffer.from(renderPart(sourceOf(parsed), parsed.analysis, part, supportPrefix, isSkill));
     if (!isShared(part) || (isSkill && parsed.analysis.legend !== undefined)) return render();
-    const prefix = parsed.supportFiles.length > 0 ? supportPrefix : "";
+    const hasFiles = parsed.supportFiles.length > 0;
+    const prefix = hasFiles ? supportPrefix : "";
+    const isForSkill = hasFiles && isSkill;
     let known = sections.get(parsed);
-    if (known?.prefix !== prefix) {
-      known = { prefix, bytes: render() };
+    if (known?.prefix !== prefix || known.isForSkill !== isForSkill) {
+      known = { prefix, isForSkill, bytes: render() };
       sections.set(parsed, known);
     }
     return known.bytes;
