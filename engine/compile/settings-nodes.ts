@@ -117,6 +117,6 @@ export function defineSettingsNodes(
   };
 
   /** Such a file is read without the entries of any build, and so can take them. */
-  const hasRead = (file: string) => graph.has(realFile.ids.of(file));
+  const hasRead = (file: string) => graph.isNeeded(realFile.ids.of(file));
   return { reader, hasRead };
 }

@@ -81,11 +81,11 @@ export function defineSourceNodes(
     /** Whether a file that the last pass read can take an output: a rule is read without our blocks, and an agent of ours is passed over. */
     takesOutput: (file: string, isPart: boolean) =>
       isPart
-        ? graph.has(document.ids.of(sourceArgument.of("rule", file)))
-        : graph.has(agentHeader.ids.of(file)) && agentHeader(file)?.isGenerated === true,
+        ? graph.isNeeded(document.ids.of(sourceArgument.of("rule", file)))
+        : graph.isNeeded(agentHeader.ids.of(file)) && agentHeader(file)?.isGenerated === true,
     sourceTextOf,
     isDocument: (file: string) =>
-      SOURCE_KINDS.some((kind) => graph.has(document.ids.of(sourceArgument.of(kind, file)))),
+      SOURCE_KINDS.some((kind) => graph.isNeeded(document.ids.of(sourceArgument.of(kind, file)))),
     headerOf: (file: string) => agentHeader(file) ?? undefined,
     /** The same whichever line endings git checks a file out with. */
     digestOfSource: (file: string): string => {

@@ -57,6 +57,11 @@ export class Baseline {
     return true;
   }
 
+  isNeeded(id: Id): boolean {
+    const position = this.pack.positionOf(id);
+    return position !== undefined && this.#isNeeded[position] === 1;
+  }
+
   /** How many settled nodes this pass has needed. */
   get needed(): { readonly nodes: number; readonly rules: number } {
     return this.#needed;

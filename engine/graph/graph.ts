@@ -37,7 +37,8 @@ export class Graph<Note> {
   /** There is a whole pack, and none of its nodes has been dropped since. */
   #canPatch = false;
   #runs = 0;
-  #pass = 0;
+  /** A new node's is 0. */
+  #pass = 1;
   #visited: Node[] = [];
   #computed: string[] = [];
   #counts = { computed: 0, local: 0, remote: 0 };
@@ -119,8 +120,14 @@ export class Graph<Note> {
     return true;
   }
 
+  /** Until `collect`, that includes the nodes which only earlier passes or processes needed. */
   has(id: Id): boolean {
     return this.#nodes.has(id) || this.#baseline?.pack.positionOf(id) !== undefined;
+  }
+
+  /** Whether this pass has needed a node. Unlike `has`, it does not depend on what was built before. */
+  isNeeded(id: Id): boolean {
+    return this.#nodes.get(id)?.pass === this.#pass || (this.#baseline?.isNeeded(id) ?? false);
   }
 
   /** All that this pass needed, as the pieces of a pack. */

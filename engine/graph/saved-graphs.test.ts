@@ -20,10 +20,11 @@ function open(cells) {
     run() {
       graph.startPass();
       const values = Array.from({ length: 20 }, (_, index) => sum(String(index)));
+      const needed = cells.map((_, index) => graph.isNeeded(`sum ${index}`));
       graph.collect();
       const { computed, local } = graph.counts;
       const kept = cells.map((_, index) => graph.has(`sum ${index}`));
-      return { values, notes: graph.notes().sort(), rules: computed + local, kept };
+      return { values, notes: graph.notes().sort(), rules: computed + local, needed, kept };
     },
   };
 }

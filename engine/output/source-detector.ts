@@ -8,16 +8,28 @@ import { argumentOf, type Id } from "../support/ids.ts";
 /** Tells whether an existing file, by its absolute path, is one of a build's sources under any name or link. */
 export type SourceDetector = (file: string, stats: Stats, forPart?: boolean) => boolean;
 
-/** `stamps` are those of the build, whose config is in `folder`. A file that `takesOutput` was read, but not for that. */
+const isFileOrFolder = (id: Id) => FILE.has(id) || FOLDER.has(id);
+
+/**
+ * `stamps` are those of the build, whose config is in `folder`. They still include the sources of earlier builds, which
+ * `isRead` tells apart. A file that `takesOutput` was read, but not for that.
+ */
 export function sourceDetector(
   folder: string,
   stamps: Stamps,
+  isRead: (id: Id) => boolean,
   takesOutput: (source: string, isPart: boolean) => boolean,
 ): SourceDetector {
   let sources: Map<number, Id> | undefined;
+  const sourceWith = (inode: number) => {
+    const id = (sources ??= stamps.byInode(isFileOrFolder)).get(inode);
+    if (id === undefined || isRead(id)) return id;
+    // A former source may hide a present one with its inode. That is rare, so only then is every stamp looked up.
+    sources = stamps.byInode((each) => isFileOrFolder(each) && isRead(each));
+    return sources.get(inode);
+  };
   const matches = (stats: Stats | undefined, file: string, forPart = false) => {
-    sources ??= stamps.byInode((id) => FILE.has(id) || FOLDER.has(id));
-    const id = stats && sources.get(stats.ino);
+    const id = stats && sourceWith(stats.ino);
     return (
       id !== undefined &&
       !takesOutput(argumentOf(id), forPart) &&

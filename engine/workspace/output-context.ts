@@ -30,7 +30,7 @@ export function outputContextOf(session: Session, recordMemo: RecordMemo = new M
     recordMemo,
     stamps: checkout.stamps,
     repository: Repository.around(outputRoot.folder),
-    isSource: sourceDetector(options.root, checkout.stamps, nodes.takesOutput),
+    isSource: sourceDetector(options.root, checkout.stamps, (id) => graph.isNeeded(id), nodes.takesOutput),
     contentOf: (output) => untilReady(() => nodes.contentOf(output)),
     keysOf: (record, where) => keysFor(session, record, where),
     outputsOfOther: (config, places) => outputsAt(session, join(options.root, config), outputRoot, places),
