@@ -2,6 +2,7 @@ import { join, posix, relative, sep } from "node:path";
 import { type Diagnostic, formatAdvice, formatDiagnostics, openTeam, printable, version } from "../engine/index.ts";
 import { errorAbout } from "../engine/support/diagnostic.ts";
 import { CONFIG_NAMES } from "../engine/support/names.ts";
+import { isFetched } from "../engine/support/paths.ts";
 import { counted } from "../engine/support/text.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Invocation, type Outcome, UsageError } from "./command.ts";
@@ -52,7 +53,7 @@ export async function main(args: string[]): Promise<number> {
 function invocationOf(flags: Flags, operands: readonly string[], isShortLived: boolean): Invocation {
   let root = process.cwd();
   const prefix = () => relative(process.cwd(), root).replaceAll(sep, "/");
-  const shown = (path: string) => (path.startsWith("git:") ? path : posix.join(prefix(), path));
+  const shown = (path: string) => (isFetched(path) ? path : posix.join(prefix(), path));
   return {
     flags,
     operands,

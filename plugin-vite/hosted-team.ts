@@ -16,6 +16,7 @@ import {
   type WatchEvent,
 } from "../engine/index.ts";
 import { advising, buildCommandFor } from "../engine/support/commands.ts";
+import { isFetched } from "../engine/support/paths.ts";
 import { type LocatedError, located } from "./errors.ts";
 
 export const AS_LAST_SEEN = { asLastSeen: true };
@@ -111,7 +112,7 @@ export class HostedTeam {
       others.length > 0 && `\nAnd ${others.length} more:`,
       ...others.slice(0, MOST_LISTED).map(({ file, line, message }) => `${file}:${line}: ${message}`),
     ];
-    const file = first.file.startsWith("git:") ? first.file : this.pathOf(first.file);
+    const file = isFetched(first.file) ? first.file : this.pathOf(first.file);
     const at = { file, line: first.line, column: first.column };
     return located(printable(lines.filter(Boolean).join("\n")), at, frameOf(first, this.team.root));
   }

@@ -3,13 +3,12 @@ import { compileTeam } from "../compile/compile-team.ts";
 import type { Query } from "../compile/compiler.ts";
 import { skillArgument } from "../compile/node-arguments.ts";
 import { isAboutOthers } from "../compile/source-nodes.ts";
-import { isFetched } from "../files/files.ts";
 import { FILE } from "../files/ids.ts";
 import { type CompiledOutput, outputKey } from "../output/compiled-output.ts";
 import { unique } from "../support/collections.ts";
 import { argumentOf, argumentsOf, type Id } from "../support/ids.ts";
 import { LOCKFILE_NAME } from "../support/names.ts";
-import { ancestorsOf, isWithin, parentOf } from "../support/paths.ts";
+import { ancestorsOf, isFetched, isWithin, parentOf } from "../support/paths.ts";
 
 export type Change = "added" | "changed" | "removed";
 

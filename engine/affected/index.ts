@@ -1,12 +1,11 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Answer, isOk } from "../compile/results.ts";
 import { statOf } from "../files/disk.ts";
-import { isFetched } from "../files/files.ts";
 import { GitChange } from "../repository/git-change.ts";
 import { unique } from "../support/collections.ts";
 import { type Diagnostic, errorAbout, type Problem, startOf } from "../support/diagnostic.ts";
 import { CONFIG_NAMES } from "../support/names.ts";
-import { ancestorsOf, isWithin, leadsOutside, relativeTo } from "../support/paths.ts";
+import { ancestorsOf, isFetched, isWithin, leadsOutside, relativeTo } from "../support/paths.ts";
 import { asTheTeamSees, configAtBase } from "./at-commit.ts";
 import {
   type AffectedAgent,

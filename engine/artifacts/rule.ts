@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import type { NamedSource } from "../config/named-sources.ts";
-import { isFetched } from "../files/files.ts";
 import { fieldOf, type MarkdownDocument } from "../markdown/document-types.ts";
 import { foldersOf, globsOf, importsIn, SCOPE_KEYS } from "../markdown/rule-syntax.ts";
 import { bodyRange, lineEnd, lineStart } from "../markdown/text.ts";
 import type { FoundSource } from "../sources/catalog.ts";
 import { joinPath } from "../sources/confined-paths.ts";
 import { INSTRUCTIONS_FILE, slugOf } from "../support/names.ts";
-import { isWithin, parentOf } from "../support/paths.ts";
+import { isFetched, isWithin, parentOf } from "../support/paths.ts";
 import { applyEdits, type TextEdit } from "../support/text.ts";
 import type { ArtifactKind, KindContext } from "./kind.ts";
 import { type MarkdownSource, markdownLoader } from "./markdown-source.ts";

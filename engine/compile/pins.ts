@@ -1,9 +1,10 @@
-import { isFetched, type Resolved } from "../files/files.ts";
+import { type Resolved } from "../files/files.ts";
 import { FETCHED, isSourceId } from "../files/ids.ts";
 import { MISSING, type Reader } from "../files/reader.ts";
 import { Suspended } from "../graph/suspend.ts";
 import type { FetchedSources, FetchOptions, LockfileUpdate } from "../sources/fetched-sources.ts";
 import { argumentOf, type Id, idKind } from "../support/ids.ts";
+import { isFetched } from "../support/paths.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 import { fetchModule } from "./modules.ts";
 

@@ -2,7 +2,6 @@
 
 import { posix } from "node:path";
 import type { Reference, ReferenceCopy } from "../artifacts/markdown-source.ts";
-import { isFetched } from "../files/files.ts";
 import { contains, workspaceOf } from "../files/workspace-folder.ts";
 import { IS_EXPANDED, mayNamePaths, type PathMention, pathMentionsIn } from "../markdown/path-mentions.ts";
 import { joinPath } from "../sources/confined-paths.ts";
@@ -13,7 +12,7 @@ import { supportFilesOf } from "../sources/support-files.ts";
 import { isHiddenFrom } from "../sources/support-links.ts";
 import type { Position } from "../support/diagnostic.ts";
 import { INSTRUCTIONS_FILE } from "../support/names.ts";
-import { ancestorsOf, childOf, isWithin, parentOf } from "../support/paths.ts";
+import { ancestorsOf, childOf, isFetched, isWithin, parentOf } from "../support/paths.ts";
 import type { NodeContext } from "./config-nodes.ts";
 import type { SupportNodes } from "./support-nodes.ts";
 

@@ -1,12 +1,11 @@
 // Presents the sources of `mcpServers`, `hooks` and `permissions` to the kinds of artifacts that they hold.
 import { LARGEST_SCANNED_SCRIPT, takesModuleType } from "../artifacts/script-packages.ts";
 import type { SettingsReader } from "../artifacts/settings-entry.ts";
-import { isFetched } from "../files/files.ts";
 import { joinPath } from "../sources/confined-paths.ts";
 import { packageFolderOf } from "../sources/npm.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { supportFilesOf } from "../sources/support-files.ts";
-import { ancestorsOf, childOf, isWithin, parentOf } from "../support/paths.ts";
+import { ancestorsOf, childOf, isFetched, isWithin, parentOf } from "../support/paths.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import { settingsModule } from "./modules.ts";
 import type { OutputSurvey } from "./output-survey.ts";

@@ -1,6 +1,6 @@
 // The targets as inputs of the graph: where each writes, and with which others it shares the project.
 import { posix } from "node:path";
-import { isFetched } from "../files/files.ts";
+import { isFetched } from "../support/paths.ts";
 import type { Project, Target } from "../targets/target.ts";
 import { chooseTargets, type PlacedTarget } from "./choose-targets.ts";
 import type { CompilerOptions } from "./compiler-options.ts";

@@ -4,7 +4,7 @@ import type { Files } from "../files/files.ts";
 import { resolveSource } from "../sources/resolve.ts";
 import { atKey, error, type Report, startOf, warning } from "../support/diagnostic.ts";
 import { slugOf } from "../support/names.ts";
-import { parentOf } from "../support/paths.ts";
+import { isInstalled, parentOf } from "../support/paths.ts";
 import { byReference, type Declaration, type SkillDeclaration } from "./declarations.ts";
 import type { ComposedSkill } from "./model.ts";
 import { type Naming, namedSources } from "./named-sources.ts";
@@ -26,7 +26,7 @@ export function withResolvedSources(setup: Setup, files: Files, report: Report):
     const resolved = resolveSource(files, entry.source, entry.at.file, "skill");
     if ("problem" in resolved) report(error(entry.at, resolved.problem));
     const path = "path" in resolved ? resolved.path : undefined;
-    return { ...entry, path, isRemote: entry.isRemote || /^git:|(?:^|\/)node_modules\//.test(path ?? "") };
+    return { ...entry, path, isRemote: entry.isRemote || isInstalled(path ?? "") };
   });
   return { ...setup, sources };
 }

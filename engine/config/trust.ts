@@ -1,7 +1,7 @@
 import { digestOf } from "../../cache/digest.ts";
-import { isFetched } from "../files/files.ts";
 import { canonicalText } from "../support/canonical.ts";
 import { atKey, error, type Origin, type Problem, type Report, within } from "../support/diagnostic.ts";
+import { isInstalled } from "../support/paths.ts";
 import type { AgentSettings } from "./model.ts";
 import type { RawConfig } from "./raw.ts";
 
@@ -11,7 +11,7 @@ const HARMLESS_MODES = ["default", "plan", "manual"];
 
 /** `source` is as written, and `path` is where it led. */
 export function isThirdParty(source: string, path: string): boolean {
-  return isFetched(path) || source.startsWith("npm:") || /(^|\/)node_modules\//.test(path);
+  return isInstalled(path) || source.startsWith("npm:");
 }
 
 /** Where the settings run a program or skip a prompt. A tool's own keys can do either, so all of them count. */

@@ -38,7 +38,3 @@ export interface Files {
   /** The place of a git request's content, which is fetched first if need be. */
   fetched(request: string): Resolved;
 }
-
-export function isFetched(path: string): boolean {
-  return path.startsWith("git:");
-}

@@ -1,5 +1,5 @@
-import { isFetched } from "../files/files.ts";
 import type { Id } from "../support/ids.ts";
+import { isInstalled } from "../support/paths.ts";
 import type { Chunks } from "../support/text.ts";
 
 /** An output that a build wants on disk, by its digest. The content is worked out only if the disk turns out to differ. */
@@ -57,7 +57,7 @@ export interface TeamOutputs {
 
 /** Whether an output is a copy of a file that came from git or npm, and not with the project's own checkout. */
 export function isInstalledCopy({ source }: Pick<CompiledOutput, "source">): boolean {
-  return source !== undefined && (isFetched(source) || /(^|\/)node_modules\//.test(source));
+  return source !== undefined && isInstalled(source);
 }
 
 /** What a record says of an output. It is the same whichever line endings git checks the sources out with. */

@@ -2,14 +2,13 @@ import { posix } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
 import { type CompiledTeam, compileTeam } from "../compile/compile-team.ts";
 import type { Compiler } from "../compile/compiler.ts";
-import { isFetched } from "../files/files.ts";
 import { FILE, FOLDER, SHARED_FILE } from "../files/ids.ts";
 import { skillFilesAmong } from "../sources/skill-folder.ts";
 import { compilerBuild } from "../support/build-info.ts";
 import { type Finding, hasErrors } from "../support/diagnostic.ts";
 import { argumentsOf, type IdKind } from "../support/ids.ts";
 import { teamNameIn } from "../support/names.ts";
-import { childOf } from "../support/paths.ts";
+import { childOf, isFetched } from "../support/paths.ts";
 
 /** What a team is made from, for build systems. Paths are sorted, and relative to the root config. */
 export interface TeamInputs {

@@ -8,6 +8,7 @@ import { withoutCredentials } from "../support/credentials.ts";
 import type { Diagnostic } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import { orUndefined } from "../support/or-undefined.ts";
+import { isFetched } from "../support/paths.ts";
 import { counted } from "../support/text.ts";
 import { type Advice, adviceOf } from "./advice.ts";
 
@@ -35,7 +36,7 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], { root, pr
   const paint = (style: Parameters<typeof styleText>[0], text: string) =>
     color ? styleText(style, text, { validateStream: false }) : text;
   const placeOf = ({ file, line, column }: Diagnostic) =>
-    `${printable(prefix && !file.startsWith("git:") ? posix.join(prefix, file) : file)}:${line}:${column}`;
+    `${printable(prefix && !isFetched(file) ? posix.join(prefix, file) : file)}:${line}:${column}`;
   const seen = { error: 0, warning: 0, hint: 0 };
   const hidden = { ...seen };
   const blocks: string[] = [];

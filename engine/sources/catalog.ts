@@ -1,13 +1,13 @@
 // Finds the skills, agents, commands or rules that one source holds. It goes by listings, and reads next to no file.
 import { posix } from "node:path";
-import { type Files, type FolderEntry, isFetched } from "../files/files.ts";
+import { type Files, type FolderEntry } from "../files/files.ts";
 import { linkAsText, linkAsTextOnTheWay } from "../files/link-as-text.ts";
 import { contains } from "../files/workspace-folder.ts";
 import type { IgnoreRules } from "../repository/ignore-rules.ts";
 import { error, hint, type Problem, type Report, startOf, warning } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import { teamNameIn } from "../support/names.ts";
-import { childOf, parentOf } from "../support/paths.ts";
+import { childOf, isFetched, parentOf } from "../support/paths.ts";
 import { treeRootOf } from "./git/request.ts";
 import { holdsNoSources, isLeftOutByName } from "./left-out.ts";
 import { type IdleExclusion, idleExclusion, isMeantAsSkill, straySkill } from "./near-misses.ts";

@@ -1,8 +1,9 @@
 // From a source as a config writes it to a path that `Files` can read.
 import { posix } from "node:path";
-import { type Files, isFetched, type Resolved } from "../files/files.ts";
+import { type Files, type Resolved } from "../files/files.ts";
 import { linkAsTextOnTheWay } from "../files/link-as-text.ts";
 import { CONFIG_NAMES } from "../support/names.ts";
+import { isFetched } from "../support/paths.ts";
 import { inside, isAbsolute, joinPath, leavesSource } from "./confined-paths.ts";
 import { isGitSource, parseGitSource } from "./git/address.ts";
 import { requestFor, treeRootOf } from "./git/request.ts";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { type Files, type FolderEntry, isFetched } from "../files/files.ts";
+import { type Files, type FolderEntry } from "../files/files.ts";
 import type { IgnoreRules } from "../repository/ignore-rules.ts";
 import { error, type Report, startOf } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
-import { childOf } from "../support/paths.ts";
+import { childOf, isFetched } from "../support/paths.ts";
 import { holdsNoSources, isLeftOutByContent, isLeftOutByName, isLitter, mayHoldSecrets } from "./left-out.ts";
 import { packageFolderOf } from "./npm.ts";
 import { followLink } from "./support-links.ts";

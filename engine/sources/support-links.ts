@@ -1,6 +1,7 @@
-import { type Files, isFetched } from "../files/files.ts";
+import { type Files } from "../files/files.ts";
 import { contains, workspaceOf } from "../files/workspace-folder.ts";
 import { error, type Report, startOf, warning } from "../support/diagnostic.ts";
+import { isFetched } from "../support/paths.ts";
 import { packageFolderOf } from "./npm.ts";
 
 interface LinkSite {

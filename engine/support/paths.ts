@@ -39,6 +39,16 @@ export function leadsOutside(path: string): boolean {
   return /^(?:\.\.(?:\/|$)|[a-z]:)/i.test(path);
 }
 
+/** Whether a path lies in a tree that was fetched from git. */
+export function isFetched(path: string): boolean {
+  return path.startsWith("git:");
+}
+
+/** Whether a path came from git or npm, and not with the project's own checkout. */
+export function isInstalled(path: string): boolean {
+  return isFetched(path) || /(?:^|\/)node_modules\//.test(path);
+}
+
 /** A part of a URL as the name that it stands for. A `%` that starts no escape is part of the name. */
 export function percentDecoded(text: string): string {
   return orUndefined(() => decodeURIComponent(text)) ?? text;

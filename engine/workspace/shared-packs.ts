@@ -2,13 +2,13 @@
 // sketch of the files that it was built from, so that a newcomer fetches only the one nearest to its own files.
 import { type Digest, digestOf } from "../../cache/digest.ts";
 import type { Store } from "../../cache/store.ts";
-import { isFetched } from "../files/files.ts";
 import { FILE } from "../files/ids.ts";
 import type { Graph } from "../graph/graph.ts";
 import { Pack } from "../graph/pack.ts";
 import { compilerBuild } from "../support/build-info.ts";
 import { argumentOf, type Id, type IdKind } from "../support/ids.ts";
 import { teamNameIn } from "../support/names.ts";
+import { isFetched } from "../support/paths.ts";
 import type { OpenStores } from "./stores.ts";
 
 const MOST_PACKS = 8;

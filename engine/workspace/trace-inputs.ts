@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import type { CompiledTeam } from "../compile/compile-team.ts";
-import { isFetched } from "../files/files.ts";
 import { LinkFollower } from "../files/link-follower.ts";
 import type { Stamps } from "../files/stamps.ts";
 import { Records, recordPathOf } from "../output/records/records.ts";
 import { type Reads, readsOf, type TeamInputs } from "../queries/inputs.ts";
-import { ancestorsOf, relativeTo } from "../support/paths.ts";
+import { ancestorsOf, isFetched, relativeTo } from "../support/paths.ts";
 import { openSession } from "./open-session.ts";
 import type { ResolvedOptions } from "./options.ts";
 import type { Session } from "./session.ts";
