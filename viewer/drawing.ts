@@ -1,7 +1,7 @@
 import type { FlowView, ViewNode } from "../engine/index.ts";
 import { canFold, isMarker, isStep, KIND_NAMES, type Line } from "./captions.ts";
 import { type Child, s } from "./dom.ts";
-import { type Arrow, type Box, type Layout, LINE_HEIGHT, PADDING, type Point, type Size } from "./geometry.ts";
+import { type Arrow, type Box, type DiagramLayout, LINE_HEIGHT, PADDING, type Point, type Size } from "./geometry.ts";
 import { layOut } from "./layout.ts";
 
 export interface Drawing extends Size {
@@ -45,7 +45,7 @@ export function draw(flow: FlowView, folded: ReadonlySet<string>): Drawing {
   return { element, width, height, label: `The flow of ${flow.name}`, spans };
 }
 
-function list({ boxes, arrows }: Layout, { x, y }: Point): SVGGElement {
+function list({ boxes, arrows }: DiagramLayout, { x, y }: Point): SVGGElement {
   return s("g", { transform: `translate(${x} ${y})` }, arrows.map(arrow), arrows.map(arrowLabel), boxes.map(box));
 }
 

@@ -17,7 +17,7 @@ export interface Box extends Point, Size {
   readonly node: ViewNode;
   readonly lines: readonly Line[];
   /** A container's own list, and where that begins, from the container's corner. Undefined while it is folded. */
-  readonly inner?: Layout & Point;
+  readonly inner?: DiagramLayout & Point;
 }
 
 export interface Arrow {
@@ -29,7 +29,7 @@ export interface Arrow {
   points: readonly Point[];
 }
 
-export interface Layout extends Size {
+export interface DiagramLayout extends Size {
   readonly boxes: readonly Box[];
   readonly arrows: readonly Arrow[];
 }

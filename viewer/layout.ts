@@ -5,8 +5,8 @@ import { canFold, edgeLinesOf, isMarker, isStep, type Line, linesOf } from "./ca
 import {
   type Arrow,
   type Box,
+  type DiagramLayout,
   GAP,
-  type Layout,
   LINE_HEIGHT,
   largest,
   PADDING,
@@ -27,7 +27,7 @@ const FOLD_BUTTON = 24;
 const LONGEST_ARRANGED = 300;
 
 /** No edge crosses a container's border, so each list is laid out alone, and is one box in the list around it. */
-export function layOut({ nodes, edges }: FlowView, folded: ReadonlySet<string>, measure: Measure): Layout {
+export function layOut({ nodes, edges }: FlowView, folded: ReadonlySet<string>, measure: Measure): DiagramLayout {
   const parents = new Map(nodes.map(({ id, parent }) => [id, parent]));
   const members = groupBy(nodes, ({ parent }) => parent);
   const links = groupBy(edges, ({ from }) => parents.get(from));
@@ -58,7 +58,7 @@ export function layOut({ nodes, edges }: FlowView, folded: ReadonlySet<string>, 
     return { ...box, width, height: height + inner.height + PADDING.x, inner: placed };
   }
 
-  function listOf(container: ViewNode | undefined): Layout {
+  function listOf(container: ViewNode | undefined): DiagramLayout {
     const whole = { nodes: members.get(container?.id) ?? [], edges: links.get(container?.id) ?? [] };
     const isLong = whole.nodes.length > LONGEST_ARRANGED;
     const list = isLong ? whole : withOwnStops(whole);

@@ -12,7 +12,7 @@ import { isMap, unique } from "../support/collections.ts";
 import { isRefusal, jsonIn, type Project, tomlIn } from "./project.ts";
 
 /** A shared file as it was adopted. */
-export interface Layout {
+export interface FileLayout {
   readonly path: string;
   /** Each word that the adopted entries lack is a gap, numbered by that word's place in alphabetical order. */
   readonly text?: string;
@@ -20,7 +20,7 @@ export interface Layout {
   readonly blob?: string;
 }
 
-export const isLayout = (value: unknown): value is Layout =>
+export const isFileLayout = (value: unknown): value is FileLayout =>
   isMap(value) &&
   typeof value.path === "string" &&
   ("text" in value ? typeof value.text === "string" : "blob" in value) &&
@@ -38,7 +38,7 @@ function wordsBeyond(known: string, text: string): string[] {
 }
 
 /** `entries` are those of the file that are kept anyway. The layout has no word that they lack. */
-export function layoutOf(project: Project, path: string, entries: readonly unknown[]): Layout | undefined {
+export function fileLayoutOf(project: Project, path: string, entries: readonly unknown[]): FileLayout | undefined {
   const bytes = project.bytes(path);
   if (isRefusal(bytes) || !isUtf8(bytes)) return undefined;
   const original = bytes.toString();
@@ -57,7 +57,7 @@ function filled(text: string, present: Buffer): Buffer {
 }
 
 /** Git may hold a file in another form than it checks out, and either may be the one that was adopted. */
-function versionsInGit(project: Project, { path: file, blob }: Layout): Buffer[] {
+function versionsInGit(project: Project, { path: file, blob }: FileLayout): Buffer[] {
   const repository = Repository.around(project.root);
   const path = repository?.pathOf(join(project.root, file));
   if (blob === undefined || !repository || path === undefined) return [];
@@ -79,7 +79,7 @@ async function contentOf(path: string, bytes: Buffer): Promise<string | undefine
 export async function bytesAsAdopted(
   project: Project,
   path: string,
-  layouts: readonly Layout[],
+  layouts: readonly FileLayout[],
 ): Promise<Buffer | undefined> {
   const own = layouts.filter((layout) => layout.path === path).toReversed();
   const present = project.bytes(path);

@@ -14,7 +14,7 @@ import { groupBy, isMap, unique, uniqueByJson } from "../support/collections.ts"
 import { error, startOf } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
 import { COPIES } from "./copies.ts";
-import { bytesAsAdopted, isLayout, type Layout, layoutOf } from "./layouts.ts";
+import { bytesAsAdopted, type FileLayout, fileLayoutOf, isFileLayout } from "./layouts.ts";
 import { isRefusal, Project } from "./project.ts";
 
 const ORIGINALS = `${COPIES}/originals.json`;
@@ -31,7 +31,7 @@ export interface Originals {
   readonly config: string;
   readonly originals: readonly Kept[];
   /** Oldest first. Each run that claims an entry of a file adds one. */
-  readonly layouts: readonly Layout[];
+  readonly layouts: readonly FileLayout[];
 }
 
 const isKept = (value: unknown): value is Kept =>
@@ -43,7 +43,7 @@ export function readOriginals(project: Project): Originals | undefined {
   const read = project.json(ORIGINALS);
   const { format, config, originals, layouts = [] } = isRefusal(read) ? ({} as Record<string, unknown>) : read.value;
   const hasLists =
-    Array.isArray(originals) && originals.every(isKept) && Array.isArray(layouts) && layouts.every(isLayout);
+    Array.isArray(originals) && originals.every(isKept) && Array.isArray(layouts) && layouts.every(isFileLayout);
   if (format === FORMAT && typeof config === "string" && hasLists) return { config, originals, layouts };
   return project.reportDamaged(ORIGINALS);
 }
@@ -65,7 +65,7 @@ export function keeping(project: Project, { config, originals, layouts }: Origin
   const entries = added.filter((kept) => "pointer" in kept);
   const fresh = [...groupBy(entries, ({ path }) => path)].flatMap(
     ([path, own]) =>
-      layoutOf(
+      fileLayoutOf(
         project,
         path,
         own.map(({ pointer, value }) => [pointer, value]),
@@ -105,7 +105,7 @@ export async function restoreOriginals(folder: string) {
   return { ...result, restored: unique(result.restored) };
 }
 
-async function restoreLayout(project: Project, path: string, layouts: readonly Layout[]): Promise<boolean> {
+async function restoreLayout(project: Project, path: string, layouts: readonly FileLayout[]): Promise<boolean> {
   const bytes = await bytesAsAdopted(project, path, layouts);
   if (bytes) writeFileSync(join(project.root, path), bytes);
   return bytes !== undefined;

@@ -52,7 +52,7 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
     targets,
     places: [...known.values()],
     listed: chosen.listed,
-    placedBy: compiler.layout.placedBy,
+    placedBy: compiler.outputFolders.placedBy,
     complete: options.targets === undefined,
     outline,
     lock,

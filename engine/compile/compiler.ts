@@ -16,8 +16,8 @@ import { LOCKFILE_NAME } from "../support/names.ts";
 import { Analyzer } from "./analyzer.ts";
 import type { PlacedTarget } from "./choose-targets.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
-import { type Layout, layoutOf } from "./layout.ts";
 import { defineNodes, type Nodes } from "./nodes.ts";
+import { type OutputFolders, outputFoldersOf } from "./output-folders.ts";
 import { parseAhead } from "./parse-ahead.ts";
 import { dependsOnPins, Pins } from "./pins.ts";
 
@@ -27,8 +27,8 @@ import { dependsOnPins, Pins } from "./pins.ts";
  */
 export type Query<Value> = (compiler: Compiler, findings: Finding[]) => Value | undefined;
 
-/** The kinds of inputs that change with the layout, besides those that every pass probes again. */
-const FROM_LAYOUT = ["target", "own-places", "config-folder"];
+/** The kinds of inputs that change with the output folders, besides those that every pass probes again. */
+const FROM_OUTPUT_FOLDERS = ["target", "own-places", "config-folder"];
 
 /** One team's graph with its nodes, and the passes over it. It reads sources, and knows of no cache and no output on disk. */
 export class Compiler {
@@ -38,15 +38,15 @@ export class Compiler {
   readonly pins: Pins;
   readonly #analyzer: Analyzer;
   readonly #untracked: Reader;
-  #layout: Layout;
-  #otherLayout: Layout | undefined;
+  #outputFolders: OutputFolders;
+  #otherOutputFolders: OutputFolders | undefined;
 
   /** Every source that is read gets a stamp in `stamps`. `stores` are where fetched sources are kept. */
   constructor(options: CompilerOptions, stamps: Stamps, stores: FetchOptions["stores"]) {
     const { root, draft } = options;
     const { graph } = this;
     this.options = options;
-    this.#layout = layoutOf(options, undefined);
+    this.#outputFolders = outputFoldersOf(options, undefined);
     this.#analyzer = new Analyzer(options.pool);
 
     const readerWith = (own: Stamps) =>
@@ -64,25 +64,25 @@ export class Compiler {
         team: options,
         stamps,
         reader: this.#untracked,
-        layout: () => this.#layout,
-        layoutFor: (outDir) => this.#layoutFor(outDir),
+        outputFolders: () => this.#outputFolders,
+        outputFoldersFor: (outDir) => this.#outputFoldersFor(outDir),
         analyzer: this.#analyzer,
         fetchAll: (requests) => pins.fetchAll(requests),
       },
     );
   }
 
-  /** As the last pass found it. Before the first, it is that of a config with no `outDir`. */
-  get layout(): Layout {
-    return this.#layout;
+  /** As the last pass found them. Before the first, they are those of a config with no `outDir`. */
+  get outputFolders(): OutputFolders {
+    return this.#outputFolders;
   }
 
   get outputRoot(): OutputRoot {
-    return this.#layout.outputRoot;
+    return this.#outputFolders.outputRoot;
   }
 
   get targets(): ReadonlyMap<string, PlacedTarget> {
-    return this.#layout.targets;
+    return this.#outputFolders.targets;
   }
 
   /** A file's text, without making it an input. */
@@ -112,9 +112,9 @@ export class Compiler {
     this.nodes.forgetRendered();
     this.nodes.surveyAgain();
     try {
-      if (fromNothing) await parseAhead(this.nodes, this.#analyzer, this.options, () => this.#settleLayout());
+      if (fromNothing) await parseAhead(this.nodes, this.#analyzer, this.options, () => this.#settleOutputFolders());
       return await untilReady(() => {
-        this.#settleLayout();
+        this.#settleOutputFolders();
         const findings: Finding[] = [];
         return { value: query(this, findings), findings };
       });
@@ -123,18 +123,18 @@ export class Compiler {
     }
   }
 
-  #layoutFor(outDir: string | undefined): Layout {
-    if (outDir === this.#layout.configured) return this.#layout;
-    if (!this.#otherLayout || outDir !== this.#otherLayout.configured)
-      this.#otherLayout = layoutOf(this.options, outDir);
-    return this.#otherLayout;
+  #outputFoldersFor(outDir: string | undefined): OutputFolders {
+    if (outDir === this.#outputFolders.configured) return this.#outputFolders;
+    if (!this.#otherOutputFolders || outDir !== this.#otherOutputFolders.configured)
+      this.#otherOutputFolders = outputFoldersOf(this.options, outDir);
+    return this.#otherOutputFolders;
   }
 
-  /** The config's own nodes read none of the inputs that depend on the layout, so none has been used in this pass. */
-  #settleLayout(): void {
-    const layout = this.#layoutFor(this.nodes.outDir() ?? undefined);
-    if (layout === this.#layout) return;
-    this.#layout = layout;
-    this.graph.invalidateAll((id) => FROM_LAYOUT.includes(kindNameOf(id)));
+  /** The config's own nodes read none of the inputs that depend on the output folders, so none has been used in this pass. */
+  #settleOutputFolders(): void {
+    const outputFolders = this.#outputFoldersFor(this.nodes.outDir() ?? undefined);
+    if (outputFolders === this.#outputFolders) return;
+    this.#outputFolders = outputFolders;
+    this.graph.invalidateAll((id) => FROM_OUTPUT_FOLDERS.includes(kindNameOf(id)));
   }
 }

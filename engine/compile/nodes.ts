@@ -10,7 +10,7 @@ import { defineDiagnostics } from "./diagnostics.ts";
 import { defineEmitNodes } from "./emit-nodes.ts";
 import { defineFlowNodes, type FlowAgents } from "./flow-nodes.ts";
 import { defineIgnoreNodes } from "./ignore-nodes.ts";
-import type { Layout } from "./layout.ts";
+import type { OutputFolders } from "./output-folders.ts";
 import { defineOutputSurvey } from "./output-survey.ts";
 import { definePrompts } from "./prompts.ts";
 import { defineSettingsNodes } from "./settings-nodes.ts";
@@ -30,8 +30,8 @@ export interface NodeOptions {
   readonly stamps: Stamps;
   /** Reads files without making them inputs. */
   readonly reader: Reader;
-  readonly layout: () => Layout;
-  readonly layoutFor: (outDir: string | undefined) => Layout;
+  readonly outputFolders: () => OutputFolders;
+  readonly outputFoldersFor: (outDir: string | undefined) => OutputFolders;
   readonly analyzer: Analyzer;
   readonly fetchAll: (requests: string[]) => void;
 }
@@ -40,7 +40,7 @@ export type Nodes = ReturnType<typeof defineNodes>;
 
 /** Wires the compiler: files → config and sources → artifacts → outputs. */
 export function defineNodes(context: NodeContext, options: NodeOptions) {
-  const { team, layout } = options;
+  const { team, outputFolders } = options;
   const survey = defineOutputSurvey(context, { ...options, root: team.root });
   const ignores = defineIgnoreNodes(context, team, options.stamps);
   const documents = defineSourceNodes(context, survey, ignores.ignoreRules);
@@ -51,9 +51,9 @@ export function defineNodes(context: NodeContext, options: NodeOptions) {
     (): FlowAgents => flows.flowAgents(),
     documents,
   );
-  const targets = defineTargetNodes(context, config, survey, team, layout, ignores);
+  const targets = defineTargetNodes(context, config, survey, team, outputFolders, ignores);
   const variation = defineVariationNodes(context, config, targets);
-  const support = defineSupportNodes(context, config, ignores, () => ownPlacesOf(team, layout()));
+  const support = defineSupportNodes(context, config, ignores, () => ownPlacesOf(team, outputFolders()));
   const sources = defineSourceReader(context, {
     ...config,
     ...documents,

@@ -17,16 +17,16 @@ import { PERSONAL_FOLDER } from "../support/names.ts";
 import { childOf, isWithin, parentOf, relativeTo } from "../support/paths.ts";
 import type { OwnText, Place } from "../targets/target.ts";
 import type { NodeContext } from "./config-nodes.ts";
-import type { Layout } from "./layout.ts";
 import { settingsModule } from "./modules.ts";
+import type { OutputFolders } from "./output-folders.ts";
 
 export interface SurveyOptions {
   readonly root: string;
   readonly stamps: Stamps;
   /** Its reads are no inputs. */
   readonly reader: Reader;
-  readonly layout: () => Layout;
-  readonly layoutFor: (outDir: string | undefined) => Layout;
+  readonly outputFolders: () => OutputFolders;
+  readonly outputFoldersFor: (outDir: string | undefined) => OutputFolders;
 }
 
 /** Targets write here too, though none keeps its record here. */
@@ -39,7 +39,7 @@ const IMPORT = /(?<=^|\s)@(?:\.{1,2}\/)?AGENTS\.md\b/;
 export type OutputSurvey = ReturnType<typeof defineOutputSurvey>;
 
 export function defineOutputSurvey({ graph, files }: NodeContext, options: SurveyOptions) {
-  const { root, stamps, reader, layout, layoutFor } = options;
+  const { root, stamps, reader, outputFolders, outputFoldersFor } = options;
   const probed = new Set<Id>();
   let follower = new LinkFollower();
   const known = new Map<string, unknown>();
@@ -93,15 +93,15 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
     return childOf(real, start === "." ? path : path.slice(start.length + 1));
   }
 
-  const toolFoldersOf = ({ targets }: Layout) =>
+  const toolFoldersOf = ({ targets }: OutputFolders) =>
     unique([COMMON_FOLDER, ...Array.from(targets.values(), ({ target }) => target.folder ?? ".")]);
-  const recordedUnder = (outputRoot: string, placed: Layout) =>
+  const recordedUnder = (outputRoot: string, placed: OutputFolders) =>
     once(`under ${outputRoot}`, () =>
       toolFoldersOf(placed).flatMap((folder) => recordedIn(childOf(outputRoot, folder), outputRoot)),
     );
 
   /** The outputs that the records in or above a folder name. */
-  function recordedAround(folder: string, placed: Layout): string[][] {
+  function recordedAround(folder: string, placed: OutputFolders): string[][] {
     return once(`around ${folder}`, () => {
       const absolute = resolve(root, folder);
       const above = relativeTo(root, dirname(absolute));
@@ -113,7 +113,7 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
   }
 
   /** A link can lead outputs anywhere. */
-  function recordedThroughLinks(placed: Layout): string[] {
+  function recordedThroughLinks(placed: OutputFolders): string[] {
     const outputRoot = relativeTo(root, placed.outputRoot.folder);
     return once(`linked ${outputRoot}`, () => {
       const folders = toolFoldersOf(placed).map((folder) => childOf(outputRoot, folder));
@@ -128,13 +128,13 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
   // The config's own nodes ask this, so it is told their `outDir`.
   const outputsIn = input("outputs-in", (argument) => {
     const [path, outDir] = JSON.parse(argument) as [string, string | null];
-    const placed = layoutFor(outDir ?? undefined);
+    const placed = outputFoldersFor(outDir ?? undefined);
     const outputs = [...recordedAround(path, placed), recordedThroughLinks(placed)].flat();
     return unique(outputs.filter((output) => path === "." || isWithin(output, path))).sort();
   });
 
   /** The ids of the parts that any build has put into a file, be it under this output root or under its own. */
-  function partIdsIn(file: string, placed: Layout): string[] {
+  function partIdsIn(file: string, placed: OutputFolders): string[] {
     const roots = unique([placed.outputRoot.folder, resolve(root, file, ".."), resolve(root, file, "../..")]);
     const ids = roots.flatMap((absolute) => {
       const outputRoot = relativeTo(root, absolute);
@@ -152,11 +152,11 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
 
   const partsIn = input("parts-in", (argument) => {
     const [file, outDir] = JSON.parse(argument) as [string, string | null];
-    return partIdsIn(file, layoutFor(outDir ?? undefined));
+    return partIdsIn(file, outputFoldersFor(outDir ?? undefined));
   });
 
   const place = input("place", (path): Place & { through: string[] } => {
-    const { outputRoot } = layout();
+    const { outputRoot } = outputFolders();
     const fromRoot = (link: string) => relativeTo(outputRoot.folder, follower.follow(outputRoot.absolute(link)));
     const real = fromRoot(path);
     const links = linksIn(outputRoot.shown(path)).map(({ name }) => [name, fromRoot(`${path}/${name}`)] as const);
@@ -181,10 +181,10 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
     const [path, key] = JSON.parse(argument) as [string, string];
     const file = reader.file(path);
     if (file.kind !== "file") return null;
-    return settingsModule().ownValueIn(decode(file.bytes) ?? "", key, partIdsIn(realOf(path), layout())) ?? null;
+    return settingsModule().ownValueIn(decode(file.bytes) ?? "", key, partIdsIn(realOf(path), outputFolders())) ?? null;
   });
 
-  const outputRootPath = input("output-root", () => relativeTo(root, layout().outputRoot.folder));
+  const outputRootPath = input("output-root", () => relativeTo(root, outputFolders().outputRoot.folder));
 
   return {
     outputsIn: (real: string, outDir: string | undefined) => outputsIn(JSON.stringify([real, outDir])),

@@ -15,11 +15,11 @@ export async function parseAhead(
   nodes: Nodes,
   analyzer: Analyzer,
   options: CompilerOptions,
-  settleLayout: () => void,
+  settleOutputFolders: () => void,
 ): Promise<void> {
   const config = nodes.files.file(options.configName);
   if (config.kind !== "file" || config.size < SMALLEST_CONFIG_WORTH_A_THREAD || !(await analyzer.startThread())) return;
-  await untilReady(settleLayout);
+  await untilReady(settleOutputFolders);
   const { declarations = [], flows = [] } = (await untilReady(nodes.config)) ?? {};
   const agents = declarations.filter((declared) => declared.kind === "composed" && declared.emit);
   const steps = flows.reduce((sum, { flow }) => sum + flow.length, 0);

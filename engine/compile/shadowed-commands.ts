@@ -16,7 +16,7 @@ const isSkill = ({ artifact, path }: CompiledOutput) =>
 /** Gives a function that reports the commands which a target's outputs hide, of those that the config does not list. */
 export function defineShadowedCommands(
   { graph }: NodeContext,
-  { stamps, reader, layout }: Pick<SurveyOptions, "stamps" | "reader" | "layout">,
+  { stamps, reader, outputFolders }: Pick<SurveyOptions, "stamps" | "reader" | "outputFolders">,
   nodes: ConfigNodes & TargetNodes & OutputSurvey & EmitNodes,
 ) {
   // One stamp serves however many skills there are. The input has no value, since our own commands change the listing.
@@ -33,7 +33,7 @@ export function defineShadowedCommands(
   }
 
   function isUsersOwn(path: string): boolean {
-    const real = layout().outputRoot.shown(nodes.locate(path).real);
+    const real = outputFolders().outputRoot.shown(nodes.locate(path).real);
     return nodes.ownTextOf(path) !== undefined && !nodes.outputsIn(real, nodes.outDir() ?? undefined).includes(real);
   }
 
@@ -41,7 +41,7 @@ export function defineShadowedCommands(
     const { setup, movable } = nodes.placedOf(target).target;
     const folder = setup?.skills?.isNative && !movable ? setup.commands?.folder : undefined;
     if (folder === undefined || !outputs.some(isSkill)) return [];
-    const { outputRoot } = layout();
+    const { outputRoot } = outputFolders();
     const names = namesIn(outputRoot.shown(folder));
     // Their own emitter speaks for the commands that are listed.
     for (const name of nodes.loaderOf("command").names()) names.delete(name);

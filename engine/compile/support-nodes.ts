@@ -12,8 +12,8 @@ import { childOf, relativeTo } from "../support/paths.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { IgnoreNodes } from "./ignore-nodes.ts";
-import type { Layout } from "./layout.ts";
 import { roleArgument } from "./node-arguments.ts";
+import type { OutputFolders } from "./output-folders.ts";
 
 /** Paths are relative to the root config. */
 export interface OwnPlaces {
@@ -25,7 +25,7 @@ export interface OwnPlaces {
   readonly asked: readonly string[];
 }
 
-export function ownPlacesOf(options: CompilerOptions, { outputRoot, targets }: Layout): OwnPlaces {
+export function ownPlacesOf(options: CompilerOptions, { outputRoot, targets }: OutputFolders): OwnPlaces {
   const { root, configName, cache } = options;
   const shown = (path: string) => relativeTo(root, join(outputRoot.folder, path));
   // Targets also write these, outside their own folders.

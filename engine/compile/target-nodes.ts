@@ -6,7 +6,7 @@ import { chooseTargets, type PlacedTarget } from "./choose-targets.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
 import type { IgnoreNodes } from "./ignore-nodes.ts";
-import type { Layout } from "./layout.ts";
+import type { OutputFolders } from "./output-folders.ts";
 import type { OutputSurvey } from "./output-survey.ts";
 
 export type TargetNodes = ReturnType<typeof defineTargetNodes>;
@@ -16,21 +16,21 @@ export function defineTargetNodes(
   { outline, teamInfo }: ConfigNodes,
   survey: OutputSurvey,
   options: CompilerOptions,
-  layout: () => Layout,
+  outputFolders: () => OutputFolders,
   { wouldIgnore, wouldAdd }: IgnoreNodes,
 ) {
-  const placedOf = (name: string) => layout().targets.get(name) as PlacedTarget;
+  const placedOf = (name: string) => outputFolders().targets.get(name) as PlacedTarget;
   const placement = graph.input("target", (name) => {
-    const { folder = "", code, target } = layout().targets.get(name) ?? {};
-    const { configFolder } = layout();
+    const { folder = "", code, target } = outputFolders().targets.get(name) ?? {};
+    const { configFolder } = outputFolders();
     return { folder, code, inherits: target?.inherits, ...(configFolder !== "." && { configFolder }) };
   });
-  const targetNames = graph.input("targets", () => [...layout().targets.keys()]);
+  const targetNames = graph.input("targets", () => [...outputFolders().targets.keys()]);
   const askedTargets = graph.input("asked-targets", () => options.targets ?? []);
 
   /** A build of some targets plans with all the config's, so that it writes what a whole build would. */
   const chosenNames = graph.view("chosen-targets", () => {
-    const { targets, listed } = chooseTargets(layout().targets, askedTargets(), outline()?.targets, "");
+    const { targets, listed } = chooseTargets(outputFolders().targets, askedTargets(), outline()?.targets, "");
     return targetNames().filter((name) => listed.includes(name) || targets.some((target) => target.name === name));
   });
 
@@ -53,7 +53,7 @@ export function defineTargetNodes(
   /** A path from the output root. It starts with `../` or `git:` if it lies elsewhere. */
   function fromOutputRoot(path: string): string {
     if (isFetched(path)) return path;
-    return survey.outputRootPath() === "." ? path : layout().outputRoot.fromRoot(path);
+    return survey.outputRootPath() === "." ? path : outputFolders().outputRoot.fromRoot(path);
   }
 
   const isIgnored = (path: string) => wouldIgnore(posix.join(survey.outputRootPath(), path));
@@ -84,7 +84,7 @@ export function defineTargetNodes(
     folderOf,
     targetNames,
     chosenNames,
-    configFolder: graph.input("config-folder", () => layout().configFolder),
+    configFolder: graph.input("config-folder", () => outputFolders().configFolder),
     projectFor,
     fromOutputRoot,
     targetIds: placement.ids,

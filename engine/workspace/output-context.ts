@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import type { CompiledTeam } from "../compile/compile-team.ts";
 import type { Compiler } from "../compile/compiler.ts";
-import { layoutOf } from "../compile/layout.ts";
+import { outputFoldersOf } from "../compile/output-folders.ts";
 import { withoutLeaks } from "../compile/private-outputs.ts";
 import { realPathOf } from "../files/disk.ts";
 import { FILE } from "../files/ids.ts";
@@ -67,15 +67,19 @@ async function keysFor(session: Session, record: StoredRecord, where: OutputRoot
 }
 
 /** Whether a record is where the config put its outputs before its `outDir` was added, changed or removed. */
-function hasMovedAway({ options, layout }: Compiler, { place, placedBy }: StoredRecord, where: OutputRoot): boolean {
-  if (placedBy === "option" || (placedBy === undefined && layout.configured === undefined)) return false;
+function hasMovedAway(
+  { options, outputFolders }: Compiler,
+  { place, placedBy }: StoredRecord,
+  where: OutputRoot,
+): boolean {
+  if (placedBy === "option" || (placedBy === undefined && outputFolders.configured === undefined)) return false;
   const folderWith = (outDir: string | undefined) => {
-    const { outputRoot, targets } = layoutOf({ ...options, outDir: undefined }, outDir);
+    const { outputRoot, targets } = outputFoldersOf({ ...options, outDir: undefined }, outDir);
     // A target that is not known here keeps its folder within the output root.
     return realPathOf(outputRoot.absolute(targets.get(place.name)?.folder ?? place.folder));
   };
   const here = realPathOf(where.absolute(place.folder));
-  return here !== folderWith(layout.configured) && (placedBy === "config" || here === folderWith(undefined));
+  return here !== folderWith(outputFolders.configured) && (placedBy === "config" || here === folderWith(undefined));
 }
 
 async function outputsAt({ checkout }: Session, config: string, where: OutputRoot, places: readonly TargetPlace[]) {

@@ -52,7 +52,7 @@ export class OutputUpdater {
     const known = Array.from(targets.values(), ({ target }) => target);
     const cache = checkout.options.cache ? [relativeTo(outputRoot.base, checkout.options.cache.dir)] : [];
     const nearby = findNearbyRecords(outputRoot.base, known, checkout.stamps, cache);
-    const outDirs = earlierOutDirs(outputRoot, compiler.layout.configured, known);
+    const outDirs = earlierOutDirs(outputRoot, compiler.outputFolders.configured, known);
     const found = new Map([...nearby.found, ...outDirs.found].map((record) => [record.file, record]));
     const leftovers = await findLeftovers(team, compared, [...found.values()], context);
     if (outDirs.stampId) {

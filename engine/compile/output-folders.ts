@@ -6,7 +6,7 @@ import { relativeTo } from "../support/paths.ts";
 import { type PlacedTarget, placeTargets } from "./choose-targets.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 
-export interface Layout {
+export interface OutputFolders {
   readonly outputRoot: OutputRoot;
   readonly targets: ReadonlyMap<string, PlacedTarget>;
   /** The config's `outDir`, whether or not an option beats it. */
@@ -19,7 +19,7 @@ export interface Layout {
   readonly configFolder: string;
 }
 
-export function layoutOf(options: CompilerOptions, configured: string | undefined): Layout {
+export function outputFoldersOf(options: CompilerOptions, configured: string | undefined): OutputFolders {
   const { root, configName } = options;
   const home = configured === undefined ? undefined : resolve(root, configured);
   const { targets, root: folder } = placeTargets({ ...options, outDir: options.outDir ?? home });
