@@ -1,21 +1,13 @@
 import type { Located } from "../config/model.ts";
 import type { TeamDefinition } from "../config/team-definition.ts";
 import type { Files } from "../files/files.ts";
-import type { TrackedFiles } from "../files/tracked-files.ts";
-import type { Graph } from "../graph/graph.ts";
-import type { Finding, Report } from "../support/diagnostic.ts";
 import type { TeamInfo } from "../targets/target.ts";
 import type { FlowAgents } from "./flow-nodes.ts";
 import { configModule } from "./modules.ts";
 import { roleArgument } from "./node-arguments.ts";
+import { type NodeContext } from "./node-context.ts";
 import { PREFETCH } from "./pins.ts";
 import type { SourceNodes } from "./source-nodes.ts";
-
-export interface NodeContext {
-  readonly graph: Graph<Finding>;
-  readonly files: TrackedFiles;
-  readonly report: Report;
-}
 
 /** The little that every build needs of the config, which is small enough to decode on each. */
 export interface TeamOutline {

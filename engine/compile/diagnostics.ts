@@ -2,8 +2,8 @@ import { positionOf } from "../markdown/restrictions.ts";
 import { withoutCredentials } from "../support/credentials.ts";
 import { type Diagnostic, type Finding, type Origin, startOf } from "../support/diagnostic.ts";
 import type { Locator } from "../yaml/locate.ts";
-import type { NodeContext } from "./config-nodes.ts";
 import { locateModule } from "./modules.ts";
+import { type NodeContext } from "./node-context.ts";
 
 const ORDER = { error: 0, warning: 1, hint: 2 };
 

@@ -13,8 +13,8 @@ import type { Patterns } from "../repository/patterns.ts";
 import { startOf, warning } from "../support/diagnostic.ts";
 import { childOf, relativeTo } from "../support/paths.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
-import type { NodeContext } from "./config-nodes.ts";
 import { ignoreModule } from "./modules.ts";
+import { type NodeContext } from "./node-context.ts";
 
 export type IgnoreNodes = ReturnType<typeof defineIgnoreNodes>;
 

@@ -16,8 +16,8 @@ import type { Id } from "../support/ids.ts";
 import { PERSONAL_FOLDER } from "../support/names.ts";
 import { childOf, isWithin, parentOf, relativeTo } from "../support/paths.ts";
 import type { OwnText, Place } from "../targets/target.ts";
-import type { NodeContext } from "./config-nodes.ts";
 import { settingsModule } from "./modules.ts";
+import { type NodeContext } from "./node-context.ts";
 import type { OutputFolders } from "./output-folders.ts";
 
 export interface SurveyOptions {

@@ -11,9 +11,10 @@ import { type Finding, type Origin, startOf, warning, within } from "../support/
 import { childOf } from "../support/paths.ts";
 import { applyEdits, oneLine, type TextEdit } from "../support/text.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
-import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
+import type { ConfigNodes } from "./config-nodes.ts";
 import type { FlowNodes } from "./flow-nodes.ts";
 import { lostLinks } from "./lost-links.ts";
+import { type NodeContext } from "./node-context.ts";
 import type { SkillNodes } from "./skill-nodes.ts";
 import type { Sources } from "./source-reader.ts";
 import { homeInSupport } from "./support-copies.ts";

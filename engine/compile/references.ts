@@ -3,18 +3,15 @@
 import { posix } from "node:path";
 import type { Reference, ReferenceCopy } from "../artifacts/markdown-source.ts";
 import { contains, workspaceOf } from "../files/workspace-folder.ts";
-import { IS_EXPANDED, mayNamePaths, type PathMention, pathMentionsIn } from "../markdown/path-mentions.ts";
+import { IS_EXPANDED, type PathMention, pathMentionsIn } from "../markdown/path-mentions.ts";
 import { joinPath } from "../sources/confined-paths.ts";
 import { treeRootOf } from "../sources/git/request.ts";
 import { packageFolderOf } from "../sources/npm.ts";
-import type { SourceFile } from "../sources/source-file.ts";
-import { supportFilesOf } from "../sources/support-files.ts";
-import { isHiddenFrom } from "../sources/support-links.ts";
 import type { Position } from "../support/diagnostic.ts";
 import { INSTRUCTIONS_FILE } from "../support/names.ts";
 import { ancestorsOf, childOf, isFetched, isWithin, parentOf } from "../support/paths.ts";
-import type { NodeContext } from "./config-nodes.ts";
-import type { SupportNodes } from "./support-nodes.ts";
+import { type NodeContext } from "./node-context.ts";
+import { type CopyContext, copyOfReferenced, existsIn } from "./reference-copies.ts";
 
 /** The file that a text comes from. */
 export interface TextOwner {
@@ -26,7 +23,7 @@ export interface TextOwner {
   readonly positionOf: (mention: PathMention, written: string) => Position;
 }
 
-export interface ReferenceContext extends Pick<SupportNodes, "supportContext" | "sourceFileOf"> {
+export interface ReferenceContext extends CopyContext {
   readonly fromOutputRoot: (path: string) => string;
   readonly isOutput: (real: string) => boolean;
   /** The shipped skill whose folder this is. */
@@ -34,17 +31,11 @@ export interface ReferenceContext extends Pick<SupportNodes, "supportContext" | 
 }
 
 const KIND_FOLDER = /^(.*)\/(?:skills|commands|agents|rules)\/|^(?:skills|commands|agents|rules)\//;
-const MOST_COPIED = 200;
-
-export type References = ReturnType<typeof defineReferences>;
 
 export function defineReferences({ graph, files }: NodeContext, context: ReferenceContext) {
   const workspace = graph.view("workspace", () => workspaceOf(files));
   const realOf = (path: string) => files.realPath(path) ?? path;
-  const exists = (path: string) =>
-    isFetched(path)
-      ? files.file(path).kind !== "missing" || files.folder(path).kind !== "missing"
-      : files.realPath(path) !== undefined;
+  const exists = (path: string) => existsIn(files, path);
   const homeOf = (path: string) => treeRootOf(path) ?? packageFolderOf(path);
 
   function pluginRootOf(file: string): string | undefined {
@@ -124,33 +115,7 @@ export function defineReferences({ graph, files }: NodeContext, context: Referen
 
   function copyOf(target: string, from: string): ReferenceCopy | undefined {
     const real = realOf(target);
-    if (!mayBeNamedBy(from, target) || isHiddenFrom(parentOf(from), real) || contains(real, from)) return undefined;
-    const isFolder = files.folder(real).kind === "folder";
-    const folder = isFolder ? real : parentOf(real);
-    // The rules for a skill's own files hold here too. The file that stands for the skill need not exist.
-    const listing = supportFilesOf(context.supportContext, childOf(folder, ".referenced"), {
-      ...(!isFolder && { only: [posix.basename(real)] }),
-    });
-    if (listing.files.length === 0 || listing.files.length > MOST_COPIED) return undefined;
-    const start = nameOfCopy(folder);
-    const copies = listing.files.flatMap((path): [[string, SourceFile]] | [] => {
-      const file = context.sourceFileOf(childOf(folder, path), from, listing.private.includes(path));
-      return file ? [[childOf(start, asPlainFile(path)), file]] : [];
-    });
-    const copied = new Set(copies.map(([, { source }]) => source));
-    const problems = [...copied].flatMap((source) => deadPathIn(source, copied));
-    return { path: isFolder ? start : childOf(start, asPlainFile(posix.basename(real))), files: copies, problems };
-  }
-
-  /** What a copy links to is not copied in turn, or one link to a README would bring the whole project. */
-  function deadPathIn(source: string, copied: ReadonlySet<string>): string | [] {
-    const text = /\.md$/i.test(source) ? files.text(source) : undefined;
-    const mentions = text !== undefined && mayNamePaths(text, true) ? pathMentionsIn(text, true) : [];
-    const left = mentions.find(({ base, path }) => {
-      const target = joinPath(parentOf(source), path);
-      return base === "file" ? /\w/.test(path) && !copied.has(target) && exists(target) : base === "plugin";
-    });
-    return left ? `${source} is copied, but its own path ${text?.slice(left.start, left.end)} leads nowhere there` : [];
+    return mayBeNamedBy(from, target) ? copyOfReferenced(files, context, real, from) : undefined;
   }
 
   function referencesIn(text: string, owner: TextOwner): Reference[] {
@@ -165,14 +130,4 @@ export function defineReferences({ graph, files }: NodeContext, context: Referen
 function pathIn(folder: string, path: string): string | undefined {
   if (folder === ".") return path === "." ? "" : path.startsWith("..") ? undefined : path;
   return isWithin(path, folder) ? path.slice(folder.length + 1) : undefined;
-}
-
-function nameOfCopy(folder: string): string {
-  const name = folder.replace(/^git:[^@]*@[\da-f]{12}\/?|^.*node_modules\/|^(?:\.\.(?:\/|$))+/, "");
-  return name.replace(/(?<=^|\/)\.(?=\w)/g, "_") || ".";
-}
-
-/** Some tools load every SKILL.md that they find below a skill. */
-function asPlainFile(path: string): string {
-  return path.replace(/(?<=^|\/)skill\.md$/i, "SKILL.text.md");
 }

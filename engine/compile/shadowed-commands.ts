@@ -5,8 +5,9 @@ import type { CompiledOutput } from "../output/compiled-output.ts";
 import { type Finding, startOf } from "../support/diagnostic.ts";
 import { childOf } from "../support/paths.ts";
 import { lossFinding } from "../targets/kit/loss.ts";
-import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
+import type { ConfigNodes } from "./config-nodes.ts";
 import type { EmitNodes } from "./emit-nodes.ts";
+import { type NodeContext } from "./node-context.ts";
 import type { OutputSurvey, SurveyOptions } from "./output-survey.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 

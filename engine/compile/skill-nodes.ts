@@ -10,9 +10,11 @@ import { NO_SUPPORT, type SupportListing } from "../sources/support-files.ts";
 import { error, type Finding, startOf, warning } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import type { AnalysisJob, Analyzed, Analyzer } from "./analyzer.ts";
-import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
+import type { ConfigNodes } from "./config-nodes.ts";
+import { leftBehindFindings } from "./left-behind.ts";
 import { roleArgument, skillArgument } from "./node-arguments.ts";
-import { leftBehindFindings, type SupportFile, type SupportNodes } from "./support-nodes.ts";
+import { type NodeContext } from "./node-context.ts";
+import { type SupportFile, type SupportNodes } from "./support-nodes.ts";
 import type { Variant, VariationNodes } from "./variation-nodes.ts";
 
 /** A skill or role, parsed. Its text stays in its file. */

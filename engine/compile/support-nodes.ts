@@ -1,46 +1,20 @@
 // Which files go with a skill or a role. These are views of their own, so that a change to an ignore file, or to
 // git's index, stops here unless it changes the answer.
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { filesCitedBy, roleText } from "../config/role-text.ts";
 import { linkAsText } from "../files/link-as-text.ts";
 import { mayNamePaths } from "../markdown/path-mentions.ts";
 import { mayVary } from "../markdown/variation.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { maySupport, NO_SUPPORT, type SupportListing, supportFilesOf } from "../sources/support-files.ts";
-import { error, type Finding, hint, startOf, warning } from "../support/diagnostic.ts";
-import { childOf, relativeTo } from "../support/paths.ts";
-import type { CompilerOptions } from "./compiler-options.ts";
-import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
+import { error, startOf } from "../support/diagnostic.ts";
+import { childOf } from "../support/paths.ts";
+import type { ConfigNodes } from "./config-nodes.ts";
 import type { IgnoreNodes } from "./ignore-nodes.ts";
+import { leftBehindFindings } from "./left-behind.ts";
 import { roleArgument } from "./node-arguments.ts";
-import type { OutputFolders } from "./output-folders.ts";
-
-/** Paths are relative to the root config. */
-export interface OwnPlaces {
-  /** The team's files and folders, whatever it is built for. */
-  readonly always: readonly string[];
-  /** The folder of each target that there is, by its name. */
-  readonly targets: readonly (readonly [name: string, folder: string])[];
-  /** The targets that this build names. */
-  readonly asked: readonly string[];
-}
-
-export function ownPlacesOf(options: CompilerOptions, { outputRoot, targets }: OutputFolders): OwnPlaces {
-  const { root, configName, cache } = options;
-  const shown = (path: string) => relativeTo(root, join(outputRoot.folder, path));
-  // Targets also write these, outside their own folders.
-  const always = [
-    configName,
-    "AGENTS.md",
-    ...["AGENTS.md", "GEMINI.md", ".agents"].map(shown),
-    ...(cache ? [relativeTo(root, cache.dir)] : []),
-  ];
-  return {
-    always,
-    targets: Array.from(targets.values(), ({ name, folder }) => [name, shown(folder)]),
-    asked: options.targets ?? [],
-  };
-}
+import { type NodeContext } from "./node-context.ts";
+import { type OwnPlaces } from "./own-places.ts";
 
 export interface SupportFile extends SourceFile {
   /** Relative to the skill's folder. */
@@ -129,33 +103,4 @@ function marksOf(source: string, bytes: Buffer): Pick<SourceFile, "isMarked" | "
   const text = bytes.includes(0) ? "" : bytes.toString("latin1");
   if (mayVary(text) && /\.(?:md|markdown)$/i.test(source)) return { isMarked: true, varies: true };
   return mayNamePaths(text, false) ? { isMarked: true } : {};
-}
-
-/** What is said of the files that stay behind. */
-export function leftBehindFindings(
-  file: string,
-  text: () => string,
-  { ignored, withheld = [] }: Pick<SupportListing, "ignored" | "withheld">,
-): Finding[] {
-  const help = "If it holds no secret, give it another name, such as .env.example.";
-  return [
-    ...(ignored.length > 0 ? ignoredFindings(file, text(), ignored) : []),
-    ...withheld.map((path) => {
-      const message = `${childOf(posix.dirname(file), path)} is not copied, since such files hold secrets, but the text names it`;
-      return warning(startOf(file), { code: "ignored-file", message, help });
-    }),
-  ];
-}
-
-/** An ignored file is usually meant to stay behind, so it is worth a warning only if the skill's text names it. */
-function ignoredFindings(file: string, text: string, ignored: readonly string[]): Finding[] {
-  const words = new Set(text.match(/[\p{L}\p{N}_.-]*[\p{L}\p{N}_]\/?/gu));
-  return ignored.map((path) => {
-    const isNamed = path.slice(0, -1).includes("/") ? text.includes(path) : words.has(path);
-    return (isNamed ? warning : hint)(startOf(file), {
-      code: "ignored-file",
-      message: `${childOf(posix.dirname(file), path)} is not copied, since git ignores it${isNamed ? ", but the text names it" : ""}`,
-      help: "If the agent needs it, stop ignoring it, or add it with `git add --force`. If it is a secret, keep it outside the skill's folder.",
-    });
-  });
 }

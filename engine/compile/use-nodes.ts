@@ -5,9 +5,10 @@ import { error, type Finding, type Severity } from "../support/diagnostic.ts";
 import { CLAUDE_AGENTS } from "../targets/overlap.ts";
 import { placeIn } from "../targets/setup/in-place-agents.ts";
 import type { Use } from "../targets/target.ts";
-import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
+import type { ConfigNodes } from "./config-nodes.ts";
 import type { EmitNodes } from "./emit-nodes.ts";
 import { emitArgument } from "./node-arguments.ts";
+import { type NodeContext } from "./node-context.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 import { tokensIn } from "./tokens.ts";
 

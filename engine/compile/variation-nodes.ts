@@ -4,7 +4,8 @@ import type { Recipient } from "../artifacts/kind.ts";
 import type { Variable } from "../config/setup-model.ts";
 import { type Audience, expand, variablesIn } from "../markdown/variation.ts";
 import { error, positionAt, type Report } from "../support/diagnostic.ts";
-import type { ConfigNodes, NodeContext } from "./config-nodes.ts";
+import type { ConfigNodes } from "./config-nodes.ts";
+import { type NodeContext } from "./node-context.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 
 /** All that the expansion of one text depends on, as JSON. */
