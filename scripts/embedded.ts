@@ -1,26 +1,15 @@
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { build, type Plugin } from "rolldown";
-
-const SUFFIX = "?embedded";
-const EXTENSION = ".embedded.js";
+import { importQuery, textModule } from "./import-query.ts";
 
 /**
  * `import text from "./x?embedded"` gives a style sheet as it is, or a script bundled for the browser.
  * The outer bundle sees only a string, so `licenses` must hear of the script's libraries here.
  */
 export function embedded(licenses: Plugin): Plugin {
-  return {
-    name: "embedded",
-    resolveId: (id, importer) =>
-      id.endsWith(SUFFIX) && importer ? resolve(dirname(importer), id.slice(0, -SUFFIX.length) + EXTENSION) : null,
-    async load(id) {
-      if (!id.endsWith(EXTENSION)) return null;
-      const input = id.slice(0, -EXTENSION.length);
-      const text = input.endsWith(".css") ? readFileSync(input, "utf8") : await scriptOf(input, licenses);
-      return `export default ${JSON.stringify(text.replaceAll("\r\n", "\n"))};`;
-    },
-  };
+  return importQuery("embedded", async (file) =>
+    textModule(file.endsWith(".css") ? readFileSync(file, "utf8") : await scriptOf(file, licenses)),
+  );
 }
 
 async function scriptOf(input: string, licenses: Plugin): Promise<string> {

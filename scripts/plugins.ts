@@ -5,75 +5,45 @@ import { dirname, join, resolve } from "node:path";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { build, type Plugin } from "rolldown";
+import { importQuery, textModule } from "./import-query.ts";
 
 const root = process.cwd();
 
 /** `import validate from "./x.json?validator"` gives ajv's compiled code, so no user waits for ajv to load. */
 export function precompiledValidators(): Plugin {
-  const suffix = "?validator";
-  const extension = ".validator.js";
-  return {
-    name: "precompiled-validators",
-    resolveId: {
-      order: "pre",
-      handler: (id, importer) =>
-        id.endsWith(suffix) && importer ? resolve(dirname(importer), id.slice(0, -suffix.length) + extension) : null,
-    },
-    load(id) {
-      if (!id.endsWith(extension)) return null;
-      const ajv = new Ajv({
-        allErrors: true,
-        verbose: true,
-        messages: false,
-        strictTypes: false,
-        code: { source: true, esm: true },
-      });
-      const text = readFileSync(id.slice(0, -extension.length), "utf8");
-      // A schema may refer to one beside it, by its file's name.
-      for (const other of new Set(text.match(/(?<="\$ref": ")[\w-]+\.json/g)))
-        ajv.addSchema(JSON.parse(readFileSync(resolve(dirname(id), other), "utf8")), other);
-      const code = standalone.default(ajv, ajv.compile(JSON.parse(text)));
-      const helpers = new Set<string>();
-      const body = code.replace(/require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g, (_, name: string) => {
-        helpers.add(`import ${name}Module from "ajv/dist/runtime/${name}.js";`);
-        return `(${name}Module.default ?? ${name}Module)`;
-      });
-      return [...helpers, body].join("\n");
-    },
-  };
+  return importQuery("validator", (file) => {
+    const ajv = new Ajv({
+      allErrors: true,
+      verbose: true,
+      messages: false,
+      strictTypes: false,
+      code: { source: true, esm: true },
+    });
+    const text = readFileSync(file, "utf8");
+    // A schema may refer to one beside it, by its file's name.
+    for (const other of new Set(text.match(/(?<="\$ref": ")[\w-]+\.json/g)))
+      ajv.addSchema(JSON.parse(readFileSync(resolve(dirname(file), other), "utf8")), other);
+    const code = standalone.default(ajv, ajv.compile(JSON.parse(text)));
+    const helpers = new Set<string>();
+    const body = code.replace(/require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g, (_, name: string) => {
+      helpers.add(`import ${name}Module from "ajv/dist/runtime/${name}.js";`);
+      return `(${name}Module.default ?? ${name}Module)`;
+    });
+    return [...helpers, body].join("\n");
+  });
 }
 
 /** `import text from "./x.mjs?raw"` gives a script that we emit, as it is written. The test runner has this built in. */
 export function rawText(): Plugin {
-  const extension = ".raw.js";
-  return {
-    name: "raw-text",
-    resolveId: (id, importer) =>
-      id.endsWith("?raw") && importer ? resolve(dirname(importer), id.replace(/\?raw$/, extension)) : null,
-    load(id) {
-      if (!id.endsWith(extension)) return null;
-      const text = readFileSync(id.slice(0, -extension.length), "utf8");
-      return `export default ${JSON.stringify(text.replaceAll("\r\n", "\n"))};`;
-    },
-  };
+  return importQuery("raw", (file) => textModule(readFileSync(file, "utf8")));
 }
 
 /** `import text from "./x.ts?script"` gives a module and all that it imports as one readable script, which we emit. */
 export function emittedScripts(): Plugin {
-  const extension = ".script.js";
-  return {
-    name: "emitted-scripts",
-    resolveId: {
-      order: "pre",
-      handler: (id, importer) =>
-        id.endsWith("?script") && importer ? resolve(dirname(importer), id.replace(/\?script$/, extension)) : null,
-    },
-    async load(id) {
-      if (!id.endsWith(extension)) return null;
-      const { output } = await build({ input: id.slice(0, -extension.length), platform: "neutral", write: false });
-      return `export default ${JSON.stringify(output[0].code.replaceAll("\r\n", "\n"))};`;
-    },
-  };
+  return importQuery("script", async (input) => {
+    const { output } = await build({ input, platform: "neutral", write: false });
+    return textModule(output[0].code);
+  });
 }
 
 /**
@@ -107,7 +77,7 @@ export function slimCacache(): Plugin {
   };
 }
 
-/** Constants of engine/build-info.ts. The build digest covers everything that can change an output. */
+/** Constants of engine/support/build-info.ts. The build digest covers everything that can change an output. */
 export function buildInfo(): Record<string, string> {
   const hash = createHash("sha256");
   const sources = ["cache", "engine"].flatMap((folder) =>

@@ -4,7 +4,7 @@ import type { Reference } from "../artifacts/markdown-source.ts";
 import { byReference, leavesOf, originOf, settingsOf } from "../config/declarations.ts";
 import type { AgentSettings, ComposedSkill } from "../config/model.ts";
 import type { Variable } from "../config/setup-model.ts";
-import { type TeamDefinition } from "../config/team-definition.ts";
+import type { TeamDefinition } from "../config/team-definition.ts";
 import { untrusted } from "../config/trust.ts";
 import { variablesOf } from "../config/variables.ts";
 import { type Composition, composeAgent } from "../markdown/compose-entry.ts";
@@ -15,10 +15,10 @@ import { isWithin } from "../support/paths.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { FlowNodes, FlowPart } from "./flow-nodes.ts";
 import { agentArgument } from "./node-arguments.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import { placedIn, type Skill, type SkillNodes, skillArgumentOf } from "./skill-nodes.ts";
 import type { Sources } from "./source-reader.ts";
-import { type VariationNodes } from "./variation-nodes.ts";
+import type { VariationNodes } from "./variation-nodes.ts";
 
 /** All that the config says about one agent. */
 export interface AgentDefinition extends Omit<FlowPart, "generated"> {

@@ -1,7 +1,7 @@
 import { NOBODY } from "../artifacts/kind.ts";
 import { error, within } from "../support/diagnostic.ts";
 import type { AgentNodes } from "./agent-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import { NEUTRAL, type Prompts } from "./prompts.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 import { tokensIn } from "./tokens.ts";

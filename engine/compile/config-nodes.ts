@@ -5,7 +5,7 @@ import type { TeamInfo } from "../targets/target.ts";
 import type { FlowAgents } from "./flow-nodes.ts";
 import { configModule } from "./modules.ts";
 import { roleArgument } from "./node-arguments.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import { PREFETCH } from "./pins.ts";
 import type { SourceNodes } from "./source-nodes.ts";
 

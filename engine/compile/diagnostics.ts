@@ -3,7 +3,7 @@ import { withoutCredentials } from "../support/credentials.ts";
 import { type Diagnostic, type Finding, type Origin, startOf } from "../support/diagnostic.ts";
 import type { Locator } from "../yaml/locate.ts";
 import { locateModule } from "./modules.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 
 const ORDER = { error: 0, warning: 1, hint: 2 };
 

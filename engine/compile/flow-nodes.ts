@@ -12,7 +12,7 @@ import { oneLine } from "../support/text.ts";
 import { editingOf } from "../targets/kit/editing.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import { flowModule, planModule } from "./modules.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import { type SkillNodes, skillArgumentOf } from "./skill-nodes.ts";
 
 /** Who takes part in the team's flows. */

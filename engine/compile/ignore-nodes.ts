@@ -6,29 +6,25 @@ import { resolve } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
 import { statOf } from "../files/disk.ts";
 import { GIT_FILE } from "../files/ids.ts";
-import { type Stamps } from "../files/stamps.ts";
+import type { Stamps } from "../files/stamps.ts";
 import { gitVariables } from "../repository/git-variables.ts";
 import type { IgnoreRules, IgnoreSources, RepositoryRules } from "../repository/ignore-rules.ts";
 import type { Patterns } from "../repository/patterns.ts";
 import { startOf, warning } from "../support/diagnostic.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { childOf, relativeTo } from "../support/paths.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 import { ignoreModule } from "./modules.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 
 export type IgnoreNodes = ReturnType<typeof defineIgnoreNodes>;
 
 export function defineIgnoreNodes({ graph, files, report }: NodeContext, options: CompilerOptions, stamps: Stamps) {
   const { root, draft } = options;
   const shown = (path: string) => relativeTo(root, path);
-  const read = (path: string): Buffer | string => {
-    try {
-      return statOf(resolve(root, path))?.isFile() ? readFileSync(resolve(root, path)) : "";
-    } catch {
-      // Git, too, takes a file that it cannot read for an empty one.
-      return "";
-    }
-  };
+  // Git, too, takes a file that it cannot read for an empty one.
+  const read = (path: string): Buffer | string =>
+    (statOf(resolve(root, path))?.isFile() && orUndefined(() => readFileSync(resolve(root, path)))) || "";
   /** Only a digest, as git's settings can hold a token and the graph is shared. */
   const gitFile = graph.input(GIT_FILE.name, (path) => {
     stamps.take(GIT_FILE.of(path));

@@ -10,7 +10,7 @@ import { defineDiagnostics } from "./diagnostics.ts";
 import { defineEmitNodes } from "./emit-nodes.ts";
 import { defineFlowNodes, type FlowAgents } from "./flow-nodes.ts";
 import { defineIgnoreNodes } from "./ignore-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputFolders } from "./output-folders.ts";
 import { defineOutputSurvey } from "./output-survey.ts";
 import { ownPlacesOf } from "./own-places.ts";
@@ -27,7 +27,7 @@ import { defineTargetNodes } from "./target-nodes.ts";
 import { defineUseNodes } from "./use-nodes.ts";
 import { defineVariationNodes } from "./variation-nodes.ts";
 
-export interface NodeOptions {
+interface NodeOptions {
   readonly team: CompilerOptions;
   readonly stamps: Stamps;
   /** Reads files without making them inputs. */

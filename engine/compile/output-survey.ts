@@ -17,7 +17,7 @@ import { PERSONAL_FOLDER } from "../support/names.ts";
 import { childOf, isWithin, parentOf, relativeTo } from "../support/paths.ts";
 import type { OwnText, Place } from "../targets/target.ts";
 import { settingsModule } from "./modules.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputFolders } from "./output-folders.ts";
 
 export interface SurveyOptions {

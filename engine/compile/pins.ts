@@ -1,4 +1,4 @@
-import { type Resolved } from "../files/files.ts";
+import type { Resolved } from "../files/files.ts";
 import { FETCHED, isSourceId } from "../files/ids.ts";
 import { MISSING, type Reader } from "../files/reader.ts";
 import { Suspended } from "../graph/suspend.ts";

@@ -14,7 +14,7 @@ import type { AgentNodes } from "./agent-nodes.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { FlowNodes } from "./flow-nodes.ts";
 import { lostLinks } from "./lost-links.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { SkillNodes } from "./skill-nodes.ts";
 import type { Sources } from "./source-reader.ts";
 import { homeInSupport } from "./support-copies.ts";

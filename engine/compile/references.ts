@@ -10,7 +10,7 @@ import { packageFolderOf } from "../sources/npm.ts";
 import type { Position } from "../support/diagnostic.ts";
 import { INSTRUCTIONS_FILE } from "../support/names.ts";
 import { ancestorsOf, childOf, isFetched, isWithin, parentOf } from "../support/paths.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import { type CopyContext, copyOfReferenced, existsIn } from "./reference-copies.ts";
 
 /** The file that a text comes from. */
@@ -23,7 +23,7 @@ export interface TextOwner {
   readonly positionOf: (mention: PathMention, written: string) => Position;
 }
 
-export interface ReferenceContext extends CopyContext {
+interface ReferenceContext extends CopyContext {
   readonly fromOutputRoot: (path: string) => string;
   readonly isOutput: (real: string) => boolean;
   /** The shipped skill whose folder this is. */

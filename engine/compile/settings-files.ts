@@ -14,10 +14,11 @@ import { packageFolderOf } from "../sources/npm.ts";
 import { isMap } from "../support/collections.ts";
 import { error, type Origin, positionAt, type Report, within } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { childOf, parentOf } from "../support/paths.ts";
 import { schemaFindings } from "../yaml/schema-findings.ts";
 
-export interface SettingsContext {
+interface SettingsContext {
   readonly files: Files;
   readonly report: Report;
   /** Where a local file is, with links resolved. Asking says that it is read as settings. */
@@ -46,12 +47,8 @@ export function ownValueIn(text: string, key: string, owned: readonly string[]):
     const own = parts.filter(([, part]) => part !== undefined);
     return own.length > 0 ? Object.fromEntries(own) : undefined;
   }
-  try {
-    return ownPartOf(Object(parse(text))[key], [key]);
-  } catch {
-    // It is nested too deeply for its tool as well.
-    return undefined;
-  }
+  // What is nested too deeply to parse is so for its tool as well.
+  return orUndefined(() => ownPartOf(Object(parse(text))[key], [key]));
 }
 
 function turnedOffIn(project: string, at: Origin, context: SettingsContext): SettingsSection["turnedOff"] {

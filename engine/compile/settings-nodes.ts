@@ -8,7 +8,7 @@ import { supportFilesOf } from "../sources/support-files.ts";
 import { ancestorsOf, childOf, isFetched, isWithin, parentOf } from "../support/paths.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import { settingsModule } from "./modules.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputSurvey } from "./output-survey.ts";
 import type { Sources } from "./source-reader.ts";
 import type { SupportNodes } from "./support-nodes.ts";

@@ -7,7 +7,7 @@ import { childOf } from "../support/paths.ts";
 import { lossFinding } from "../targets/kit/loss.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { EmitNodes } from "./emit-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputSurvey, SurveyOptions } from "./output-survey.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 

@@ -13,8 +13,8 @@ import type { AnalysisJob, Analyzed, Analyzer } from "./analyzer.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import { leftBehindFindings } from "./left-behind.ts";
 import { roleArgument, skillArgument } from "./node-arguments.ts";
-import { type NodeContext } from "./node-context.ts";
-import { type SupportFile, type SupportNodes } from "./support-nodes.ts";
+import type { NodeContext } from "./node-context.ts";
+import type { SupportFile, SupportNodes } from "./support-nodes.ts";
 import type { Variant, VariationNodes } from "./variation-nodes.ts";
 
 /** A skill or role, parsed. Its text stays in its file. */

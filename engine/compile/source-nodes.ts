@@ -13,7 +13,7 @@ import { limits } from "../support/limits.ts";
 import { parentOf } from "../support/paths.ts";
 import { documentModule } from "./modules.ts";
 import { sourceArgument } from "./node-arguments.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputSurvey } from "./output-survey.ts";
 
 /** These nodes read many sources only for their names, or to plan where they go. */

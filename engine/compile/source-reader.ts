@@ -15,7 +15,7 @@ import { memoized } from "../support/collections.ts";
 import { error, positionAt, startOf } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputSurvey } from "./output-survey.ts";
 import { defineReferences } from "./references.ts";
 import type { SourceNodes } from "./source-nodes.ts";

@@ -8,7 +8,7 @@ import { childOf, isWithin, parentOf } from "../support/paths.ts";
 import type { Chunks } from "../support/text.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import { lostLinks } from "./lost-links.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import { copyAt, type MarkedOutput } from "./private-outputs.ts";
 import type { Skill, SkillNodes } from "./skill-nodes.ts";
 import type { Sources } from "./source-reader.ts";

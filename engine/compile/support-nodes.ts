@@ -13,8 +13,8 @@ import type { ConfigNodes } from "./config-nodes.ts";
 import type { IgnoreNodes } from "./ignore-nodes.ts";
 import { leftBehindFindings } from "./left-behind.ts";
 import { roleArgument } from "./node-arguments.ts";
-import { type NodeContext } from "./node-context.ts";
-import { type OwnPlaces } from "./own-places.ts";
+import type { NodeContext } from "./node-context.ts";
+import type { OwnPlaces } from "./own-places.ts";
 
 export interface SupportFile extends SourceFile {
   /** Relative to the skill's folder. */

@@ -2,7 +2,7 @@ import { originOf, settingsOf } from "../config/declarations.ts";
 import type { TeamDefinition } from "../config/team-definition.ts";
 import { setupKeyFindings, targetKeyFindings } from "../targets/target-keys.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 
 /** The node that reports misspelt names in `overrides`, `acceptLoss`, `models` and `budget`. */

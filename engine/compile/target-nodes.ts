@@ -6,7 +6,7 @@ import { chooseTargets, type PlacedTarget } from "./choose-targets.ts";
 import type { CompilerOptions } from "./compiler-options.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { IgnoreNodes } from "./ignore-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { OutputFolders } from "./output-folders.ts";
 import type { OutputSurvey } from "./output-survey.ts";
 

@@ -1,3 +1,4 @@
+import { memoized } from "../support/collections.ts";
 import { tokenizerModule } from "./modules.ts";
 
 // The tokenizer is quadratic in the length of one unbroken word, such as an embedded image.
@@ -7,15 +8,13 @@ const MOST_REMEMBERED = 50_000;
 // Text such as <|endoftext|> is only text here.
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
 
-const ofBuffers = new WeakMap<Buffer, number>();
+const countBuffer = memoized((content: Buffer) => count(content.toString()));
 /** Agents have one skill in many versions, which differ only in a few sections. */
 const ofSections = new Map<string, number>();
 
 /** In OpenAI's o200k encoding, so an estimate for other vendors' models. */
 export function tokensIn(content: string | Buffer): number {
-  if (typeof content === "string") return count(content);
-  if (!ofBuffers.has(content)) ofBuffers.set(content, count(content.toString()));
-  return ofBuffers.get(content) as number;
+  return typeof content === "string" ? count(content) : countBuffer(content);
 }
 
 function count(text: string): number {

@@ -1,5 +1,5 @@
 // How each tool comes by each artifact, and what that puts into every conversation.
-import { type KindName } from "../artifacts/index.ts";
+import type { KindName } from "../artifacts/index.ts";
 import type { Budget } from "../config/setup-model.ts";
 import { error, type Finding, type Severity } from "../support/diagnostic.ts";
 import { CLAUDE_AGENTS } from "../targets/overlap.ts";
@@ -8,7 +8,7 @@ import type { Use } from "../targets/target.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { EmitNodes } from "./emit-nodes.ts";
 import { emitArgument } from "./node-arguments.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 import { tokensIn } from "./tokens.ts";
 

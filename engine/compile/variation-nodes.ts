@@ -5,7 +5,7 @@ import type { Variable } from "../config/setup-model.ts";
 import { type Audience, expand, variablesIn } from "../markdown/variation.ts";
 import { error, positionAt, type Report } from "../support/diagnostic.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
-import { type NodeContext } from "./node-context.ts";
+import type { NodeContext } from "./node-context.ts";
 import type { TargetNodes } from "./target-nodes.ts";
 
 /** All that the expansion of one text depends on, as JSON. */
@@ -85,7 +85,6 @@ export function defineVariationNodes({ graph }: NodeContext, { config }: ConfigN
   return { variantOf, expandAs, expandFor, modelOn };
 }
 
-/** An offset that was not found stands for the start. */
 /** Changes each text in a value of JSON. */
 export function withTexts<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === "string") return change(value) as Value;

@@ -1,3 +1,4 @@
+import { memoized } from "../support/collections.ts";
 import type { Origin } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import type { AgentSettings, AtomicSkill, ComposedSkill, Role } from "./model.ts";
@@ -23,18 +24,12 @@ export interface RoleDeclaration {
 /** Everything that has a name in the config's one namespace. */
 export type Declaration = SkillDeclaration | ComposedSkill | RoleDeclaration;
 
-const indexes = new WeakMap<readonly Declaration[], Map<string, Declaration>>();
-
 /** Members by every name that refers to them. */
-export function byReference(declarations: readonly Declaration[]): ReadonlyMap<string, Declaration> {
-  let index = indexes.get(declarations);
-  if (!index) {
-    index = new Map();
-    for (const declared of declarations) for (const reference of referencesOf(declared)) index.set(reference, declared);
-    indexes.set(declarations, index);
-  }
+export const byReference = memoized((declarations: readonly Declaration[]): ReadonlyMap<string, Declaration> => {
+  const index = new Map<string, Declaration>();
+  for (const declared of declarations) for (const reference of referencesOf(declared)) index.set(reference, declared);
   return index;
-}
+});
 
 export function referencesOf(declared: Declaration): readonly string[] {
   if (declared.kind === "role") return declared.references;

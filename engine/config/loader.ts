@@ -1,4 +1,4 @@
-import { type Files } from "../files/files.ts";
+import type { Files } from "../files/files.ts";
 import { resolveSource } from "../sources/resolve.ts";
 import {
   atKey,

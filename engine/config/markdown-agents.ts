@@ -16,7 +16,7 @@ type Header = Pick<ComposedSkill, "compose" | "settings" | "budget" | "dedupe" |
   readonly isGenerated?: true;
 };
 
-export interface SourceContext extends Omit<Naming, "nameOf"> {
+interface SourceContext extends Omit<Naming, "nameOf"> {
   /** Undefined if the file is no agent. */
   readonly headerOf: (file: string) => Header | undefined;
 }

@@ -159,7 +159,7 @@ export interface Branch {
 interface StepBase {
   /** The key that introduces the step; for a map, parallel or discussion, its `id` if it has one. */
   readonly label: string;
-  /** The step's body. `keyOf(at)` is its label. */
+  /** The step's body. `atKey(at)` is its label. */
   readonly at: Origin;
   /** `then`: absent to fall through, a label, `end` or `blocked`, or branches. */
   readonly next?: Located | readonly Branch[];
@@ -211,7 +211,7 @@ export interface MapStep extends StepBase {
   readonly steps: readonly Step[];
 }
 
-export interface ParallelStep extends StepBase {
+interface ParallelStep extends StepBase {
   readonly kind: "parallel";
   readonly branches: readonly (readonly Step[])[];
 }

@@ -14,7 +14,7 @@ export interface RawComposed extends AgentSettings {
   readonly vars?: RawConfig["vars"];
 }
 
-export type RawAtomic = string | { readonly path: string; readonly resources?: Named<string> };
+type RawAtomic = string | { readonly path: string; readonly resources?: Named<string> };
 
 export type RawLocation = {
   readonly skill?: string;
@@ -35,7 +35,7 @@ export interface RawField {
 
 export type RawState = Named<string | RawField | Named<string>>;
 
-export interface RawBranch {
+interface RawBranch {
   readonly when?: string;
   readonly to?: string;
   readonly max?: number;

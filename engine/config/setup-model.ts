@@ -29,7 +29,7 @@ export interface Variable {
 }
 
 /** What one target calls a model. */
-export interface ModelName {
+interface ModelName {
   readonly model: string;
   readonly target: string;
   readonly value: string;

@@ -9,7 +9,7 @@ import { variablesOf } from "./variables.ts";
 
 const NOT_RELATIVE = /^(?:[\\/~]|[a-z]:)|(?:^|[\\/])\.git(?:[\\/]|$)|\p{Cc}/iu;
 
-export interface SetupFiles {
+interface SetupFiles {
   readonly root: ConfigFile;
   readonly override: ConfigFile | undefined;
   /** Every config that lends to the team. Later ones win. */

@@ -3,7 +3,7 @@ import type { Branch, Located, Step, SubflowStep } from "./model.ts";
 import type { RawBody, RawStep } from "./raw.ts";
 import { stateOf } from "./state-entries.ts";
 
-export interface StepContext {
+interface StepContext {
   /** Reports a fault that leaves the flow incomplete. */
   readonly reportBroken: Report;
   subflow(source: Located): Pick<SubflowStep, "file" | "steps">;

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import type { Problem } from "../support/diagnostic.ts";
 import { isFetched } from "../support/paths.ts";
-import { type Files } from "./files.ts";
+import type { Files } from "./files.ts";
 
 const LONGEST_TARGET = 260;
 const PATH_OF_A_SOURCE = /^(?:\.{1,2}|[a-z]:)?\/.*\.(?:md|ya?ml)$|^\.\.\/\S+$/i;

@@ -1,5 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { orUndefined } from "../support/or-undefined.ts";
 
 /** Resolves absolute paths, and notes each link on the way: to change one is to change what lies behind it. */
 export class LinkFollower {
@@ -12,19 +13,11 @@ export class LinkFollower {
     const here = join(this.follow(dirname(path)), basename(path));
     // Set first, so that a circle of links ends.
     this.#real.set(path, here);
-    const target = linkTargetOf(here);
+    const target = orUndefined(() => readlinkSync(here));
     if (target === undefined) return here;
     this.links.add(here);
     const real = this.follow(resolve(dirname(here), target));
     this.#real.set(path, real);
     return real;
-  }
-}
-
-function linkTargetOf(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
   }
 }

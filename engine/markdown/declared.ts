@@ -1,7 +1,8 @@
 import type { Finding } from "../support/diagnostic.ts";
-import { startOf, warning } from "../support/diagnostic.ts";
+import { warning } from "../support/diagnostic.ts";
 import { readToolList } from "../support/tool-list.ts";
-import type { Frontmatter } from "./frontmatter.ts";
+import { trimmedTextOf } from "./document-types.ts";
+import { type Frontmatter, unclosedFrontmatter } from "./frontmatter.ts";
 import { deniedToolsIn, isOn, positionOf, switchesOf } from "./restrictions.ts";
 import { hooksIn } from "./skill-hooks.ts";
 import type { SkillTerms } from "./skill-terms.ts";
@@ -21,10 +22,6 @@ const NOT_CARRIED = new Map([
   ["shell", "Name the shell in the skill's text."],
 ]);
 
-function textOf(value: unknown): string | undefined {
-  return (typeof value === "string" && value.trim()) || undefined;
-}
-
 /** What a skill's frontmatter means for composing it. */
 export function declaredIn(
   frontmatter: Frontmatter | undefined,
@@ -33,16 +30,8 @@ export function declaredIn(
 ): { description?: string; terms: SkillTerms } {
   if (!frontmatter) return { terms: { userOnly: false } };
   const { fields, unclosed } = frontmatter;
-  if (unclosed) {
-    findings.push(
-      warning(startOf(skill.file), {
-        code: "unclosed-frontmatter",
-        message: "No --- ends the frontmatter's fields, so everything after them is taken as the skill's text",
-        help: "Add a line with --- after the last field.",
-      }),
-    );
-  }
-  const description = textOf(fields.get("description"));
+  if (unclosed) findings.push(unclosedFrontmatter(skill.file));
+  const description = trimmedTextOf(fields.get("description"));
   // Most skills say no more than this.
   if (
     frontmatter.faultyText === undefined &&
@@ -58,7 +47,7 @@ export function declaredIn(
     findings.push(warning(positionOf(key, skill), { code: "frontmatter-dropped", message, help }));
   }
   const allowedTools = readToolList(fields.get("allowed-tools")).tools;
-  const license = textOf(fields.get("license"));
+  const license = trimmedTextOf(fields.get("license"));
   const disallowedTools = deniedToolsIn(frontmatter, skill, findings);
   const modelOnly = switchesOf(frontmatter, "user-invocable").includes(false);
   return {

@@ -36,6 +36,9 @@ export function fieldOf({ fields }: Pick<MarkdownDocument, "fields">, name: stri
 
 /** Undefined unless the field has some text. */
 export function textFieldOf(document: Pick<MarkdownDocument, "fields">, name: string): string | undefined {
-  const value = fieldOf(document, name);
+  return trimmedTextOf(fieldOf(document, name));
+}
+
+export function trimmedTextOf(value: unknown): string | undefined {
   return (typeof value === "string" && value.trim()) || undefined;
 }

@@ -1,10 +1,10 @@
 // The one reader of skills, agents, commands and rules that are shipped as they are. It never parses a body.
 
 import { unique } from "../support/collections.ts";
-import { type Finding, startOf, warning } from "../support/diagnostic.ts";
+import { type Finding } from "../support/diagnostic.ts";
 import { signatureOf, tokensOf } from "./command-syntax.ts";
 import type { FrontmatterFault, MarkdownDocument } from "./document-types.ts";
-import { type Frontmatter, readFrontmatter } from "./frontmatter.ts";
+import { type Frontmatter, readFrontmatter, unclosedFrontmatter } from "./frontmatter.ts";
 import { mayNamePaths } from "./path-mentions.ts";
 import { deniedToolsIn, grantedToolsIn, type MarkdownFile, switchesOf } from "./restrictions.ts";
 import { importsIn } from "./rule-syntax.ts";
@@ -57,14 +57,6 @@ export function readDocument(input: DocumentInput, findings: Finding[]): Markdow
     ...(switchesOf(frontmatter, "disable-model-invocation").includes(true) && { userOnly: true }),
     ...(switchesOf(frontmatter, "user-invocable").includes(false) && { modelOnly: true }),
   };
-}
-
-function unclosedFrontmatter(file: string): Finding {
-  return warning(startOf(file), {
-    code: "unclosed-frontmatter",
-    message: "No --- ends the frontmatter's fields, so everything after them is taken as the text",
-    help: "Add a line with --- after the last field.",
-  });
 }
 
 function fieldsOf({ fields, entries }: Frontmatter, source: string): MarkdownDocument["fields"] {

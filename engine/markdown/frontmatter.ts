@@ -1,6 +1,7 @@
 // The one reader of frontmatter, for every kind of Markdown file. restrictions.ts reads the keys that must not be missed.
 import { CORE_SCHEMA, FAILSAFE_SCHEMA, load, mergeTag, type Schema } from "js-yaml";
 import { fitsWrittenOut } from "../support/aliases.ts";
+import { type Finding, startOf, warning } from "../support/diagnostic.ts";
 
 type Entry = readonly [name: string, value: unknown, writtenName: string];
 
@@ -128,4 +129,12 @@ export function readFrontmatter(source: string, { typed = false } = {}): Frontma
   const entries = readLeniently(joined.slice(0, prose?.index), schema);
   const fields = fieldsOf(entries);
   return { fields, entries, end: prose ? start + prose.index : end, unclosed: prose !== null, faultyText: yaml };
+}
+
+export function unclosedFrontmatter(file: string): Finding {
+  return warning(startOf(file), {
+    code: "unclosed-frontmatter",
+    message: "No --- ends the frontmatter's fields, so everything after them is taken as the text",
+    help: "Add a line with --- after the last field.",
+  });
 }

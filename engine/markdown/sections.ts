@@ -11,7 +11,7 @@ export interface DedupePart {
   readonly read: () => PartText;
 }
 
-export interface PartText {
+interface PartText {
   readonly body: string;
   readonly headings: readonly HeadingMark[];
 }

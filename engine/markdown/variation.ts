@@ -14,7 +14,7 @@ export interface Audience {
   readonly variables: ReadonlyMap<string, string>;
 }
 
-export type OnProblem = (offset: number, problem: Problem) => void;
+type OnProblem = (offset: number, problem: Problem) => void;
 
 const VARIABLE = /(\\?)\{\{[ \t]*skillkiln\.([^\s{}]{0,100})[ \t]*\}\}/gi;
 /** The lines around our own parts of a shared file have an id after `begin` and `end`. */

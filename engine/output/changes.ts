@@ -1,5 +1,5 @@
 import type { Finding } from "../support/diagnostic.ts";
-import { type Id } from "../support/ids.ts";
+import type { Id } from "../support/ids.ts";
 import type { CompiledOutput } from "./compiled-output.ts";
 import type { UsersPiece } from "./records/record-format.ts";
 

@@ -6,10 +6,10 @@ import { realPathOf } from "../files/disk.ts";
 import { outputStampId } from "../files/ids.ts";
 import type { Stamps } from "../files/stamps.ts";
 import { groupBy } from "../support/collections.ts";
-import { type Id } from "../support/ids.ts";
+import type { Id } from "../support/ids.ts";
 import type { Changes, Write } from "./changes.ts";
 import { type CompiledOutput, isInstalledCopy, outputKey, recordedDigestsOf } from "./compiled-output.ts";
-import { type OutputRoot } from "./output-root.ts";
+import type { OutputRoot } from "./output-root.ts";
 import type { OwnedOutput } from "./records/record-format.ts";
 import type { Records, StoredRecord } from "./records/records.ts";
 import { inTheWay, notOursToChange, oneFileByTwoNames, overwritesSource } from "./refusals.ts";
@@ -45,13 +45,7 @@ export function compareFiles(
   }
   for (const file of blockedByFolder) {
     if (isEmptiedBy(changes.removals, outputRoot, file.path))
-      changes.writes.push({
-        path: file.path,
-        exists: false,
-        content: file,
-
-        stampId: stampIdOf(outputRoot, file),
-      });
+      changes.writes.push({ path: file.path, exists: false, content: file, stampId: stampIdOf(outputRoot, file) });
     else changes.errors.push(inTheWay(outputRoot.shown(file.path), "is a folder, where a file is to go"));
   }
 }

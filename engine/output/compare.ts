@@ -22,7 +22,7 @@ import {
 } from "./compiled-output.ts";
 import { SHARED_FORMATS } from "./formats/index.ts";
 import { mergeTargets } from "./merge-targets.ts";
-import { type OutputRoot } from "./output-root.ts";
+import type { OutputRoot } from "./output-root.ts";
 import { PERSONAL_PLACE, withPersonalTargets } from "./personal.ts";
 import { includeClaims } from "./records/adoption-claims.ts";
 import { LastWritten } from "./records/last-written.ts";

@@ -12,7 +12,7 @@ export interface Members {
   readonly isWanted: (id: string) => boolean;
 }
 
-export interface EditedMembers {
+interface EditedMembers {
   /** Edits that the sources now have too. They stay ours. */
   readonly agreed: string[];
   readonly disputed: string[];

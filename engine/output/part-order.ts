@@ -3,7 +3,7 @@
 
 import { groupBy } from "../support/collections.ts";
 
-export interface PartOrder {
+interface PartOrder {
   /** Parts that are in the file, and must be taken out to go in again elsewhere. */
   readonly moved: ReadonlySet<string>;
   /** For each new or moved part, the part that it goes before. It has none if it goes last. */

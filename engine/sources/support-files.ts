@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Files, type FolderEntry } from "../files/files.ts";
+import type { Files, FolderEntry } from "../files/files.ts";
 import type { IgnoreRules } from "../repository/ignore-rules.ts";
 import { error, type Report, startOf } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
@@ -19,7 +19,7 @@ export interface SupportListing {
   readonly withheld?: readonly string[];
 }
 
-export interface SupportOptions {
+interface SupportOptions {
   /** Only the entries of these names in the folder. */
   readonly only?: readonly string[];
   /** The skill is shipped whole, so the skills in it and the hidden files in its folders go along. */

@@ -2,6 +2,7 @@ import { EVENT_ID, type Event, getScalarValue, parseEvents, SCALAR_STYLE, type S
 import { indexAt } from "../support/collections.ts";
 import type { Origin, Position } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 
 export type Locator = (origin: Origin) => Position;
 
@@ -17,7 +18,8 @@ interface Place {
 
 /** Finds origins in one file's text. A path that leads nowhere gives the nearest place on the way. */
 export function locatorFor(text: string): Locator {
-  const root = treeOf(text, eventsOf(text));
+  // A syntax error is a finding of its own, with its own place.
+  const root = treeOf(text, orUndefined(() => parseEvents(text, { maxDepth: limits.yamlDepth })) ?? []);
   const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
 
   function entryOf(parent: Place | undefined, segment: string | number): (Place | undefined)[] {
@@ -42,15 +44,6 @@ export function locatorFor(text: string): Locator {
     const line = indexAt(lineStarts, offset);
     return { file, line: line + 1, column: offset - (lineStarts[line] as number) + 1 };
   };
-}
-
-function eventsOf(text: string): Event[] {
-  try {
-    return parseEvents(text, { maxDepth: limits.yamlDepth });
-  } catch {
-    // The syntax error is a finding of its own, with its own place.
-    return [];
-  }
 }
 
 function treeOf(text: string, events: readonly Event[]): Place | undefined {

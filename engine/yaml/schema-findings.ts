@@ -2,7 +2,7 @@ import type { ErrorObject } from "ajv";
 import { atKey, error, type Finding, type Origin, within } from "../support/diagnostic.ts";
 import { suggest } from "../support/spelling.ts";
 
-export interface SchemaFinding extends Finding {
+interface SchemaFinding extends Finding {
   readonly at: Origin;
   /** The value is fine once this key is ignored. */
   readonly harmless?: boolean;

@@ -1,7 +1,7 @@
 import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
 import type { Problem } from "../support/diagnostic.ts";
 
-export interface Trap extends Problem {
+interface Trap extends Problem {
   readonly offset: number;
 }
 

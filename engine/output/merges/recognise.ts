@@ -12,7 +12,7 @@ const MOST_MERGED_VERSIONS = 4;
 const MOST_BASES = 12;
 
 /** The digest of each output, by its key, that the sources of a commit compile to. */
-export type DigestsAt = (commit: string) => Promise<ReadonlyMap<string, string>>;
+type DigestsAt = (commit: string) => Promise<ReadonlyMap<string, string>>;
 
 /** Those of the conflicts that git's work does not explain. */
 export async function unexplainedByGit(

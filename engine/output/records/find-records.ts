@@ -4,7 +4,9 @@ import { dirname, join, resolve } from "node:path";
 import { statOf } from "../../files/disk.ts";
 import { FOLDER, SEARCHED } from "../../files/ids.ts";
 import type { Stamps } from "../../files/stamps.ts";
+import { unique } from "../../support/collections.ts";
 import { argumentOf, type Id } from "../../support/ids.ts";
+import { orUndefined } from "../../support/or-undefined.ts";
 import { childOf, leadsOutside, relativeTo } from "../../support/paths.ts";
 import type { TargetPlace } from "../compiled-output.ts";
 import { RECORD_FOLDER, targetOfRecord } from "./record-format.ts";
@@ -81,13 +83,12 @@ export function findAllRecords(start: string, targets: readonly KnownTarget[]): 
 
 /** The records of the outputs in a folder that an `outDir` names. */
 export function findRecordsAt(outDir: string, targets: readonly KnownTarget[]): FoundRecord[] {
-  const names = new Set([".", ...targets.flatMap(({ folder }) => folder ?? [])]);
-  return [...names].flatMap((name) => recordsIn(join(outDir, name), targets));
+  return folderNamesOf(targets).flatMap((name) => recordsIn(join(outDir, name), targets));
 }
 
 /** Up to the top of the repository. */
 export function foldersAbove(start: string, targets: readonly KnownTarget[]): string[] {
-  const names = new Set([".", ...targets.flatMap(({ folder }) => folder ?? [])]);
+  const names = folderNamesOf(targets);
   const folders: string[] = [];
   for (let above = start; above !== dirname(above) && !statOf(join(above, ".git")); ) {
     above = dirname(above);
@@ -129,9 +130,9 @@ function levelsReachedBy(record: string): number {
 }
 
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+}
+
+function folderNamesOf(targets: readonly KnownTarget[]): string[] {
+  return unique([".", ...targets.flatMap(({ folder }) => folder ?? [])]);
 }

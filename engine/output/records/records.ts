@@ -2,15 +2,15 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { realPathOf, statOf, unlessMissing } from "../../files/disk.ts";
 import { RECORD } from "../../files/ids.ts";
-import { type Stamps } from "../../files/stamps.ts";
+import type { Stamps } from "../../files/stamps.ts";
 import { groupBy } from "../../support/collections.ts";
-import { type Id } from "../../support/ids.ts";
+import type { Id } from "../../support/ids.ts";
 import { CONFIG_NAMES } from "../../support/names.ts";
 import { childOf, parentOf, relativeTo } from "../../support/paths.ts";
 import { oneLine } from "../../support/text.ts";
 import { outputKey, type TargetPlace } from "../compiled-output.ts";
 import { SHARED_FORMATS } from "../formats/index.ts";
-import { type OutputRoot } from "../output-root.ts";
+import type { OutputRoot } from "../output-root.ts";
 import {
   type OwnedOutput,
   type OwnershipRecord,
