@@ -130,7 +130,7 @@ export class Compiler {
     return this.#otherOutputFolders;
   }
 
-  /** The config's own nodes read none of the inputs that depend on the output folders, so none has been used in this pass. */
+  /** The config's own nodes read no input that depends on the output folders, so none has been used in this pass. */
   #settleOutputFolders(): void {
     const outputFolders = this.#outputFoldersFor(this.nodes.outDir() ?? undefined);
     if (outputFolders === this.#outputFolders) return;
