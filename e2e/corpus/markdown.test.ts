@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { analyzeSkill } from "../../engine/markdown/index.ts";
+import { marksOf } from "../../engine/markdown/packed.ts";
 import { remarkNormalize } from "../../engine/markdown/remark.ts";
 import { agentOf, analyzeWithStock, stock } from "../../engine/markdown/testing/agents.ts";
 import { randomFrom } from "../../engine/support/testing/random.ts";
@@ -121,7 +122,7 @@ describe.skipIf(!existsSync(corpus))("real skills", () => {
     const sectionOf = (skill) => agentOf([{ ...skill, supportFiles: [] }], { dedupe: false }).sections[0];
     for (const skill of skillsIn(".")) {
       const source = sectionOf(skill).replace(/^## .*\n/, "");
-      expect(analyzeSkill({ ...skill, source, supportFiles: [] }).edits, skill.file).toEqual([]);
+      expect(marksOf(analyzeSkill({ ...skill, source, supportFiles: [] })).edits, skill.file).toEqual([]);
     }
     const processor = stock().use(remarkNormalize);
     for (const { source } of skillsIn("skills/superpowers")) {

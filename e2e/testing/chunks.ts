@@ -11,5 +11,7 @@ export function chunksLoadedBy(rig) {
   rig.write({ "../lister.cjs": LISTER });
   rig.run([], { env: { NODE_OPTIONS: "--require ../lister.cjs" } });
   const names = JSON.parse(rig.read("../loaded.json")).flatMap((file) => /dist\/cli\/(.*\.cjs)$/.exec(file)?.[1] ?? []);
-  return [...new Set(names)].filter((name) => name !== "skillkiln.cjs" && !name.startsWith("rolldown-runtime-"));
+  // A library has a chunk of the same name, but the CLI's own is loaded first.
+  const entry = ["skillkiln.cjs", names.find((name) => name.startsWith("main-"))];
+  return [...new Set(names)].filter((name) => !entry.includes(name) && !name.startsWith("rolldown-runtime-"));
 }
