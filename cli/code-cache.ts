@@ -39,7 +39,7 @@ export function withCodeCache(require: Require, chunks: string): Require {
 
   return function load(id) {
     const name = CHUNK.exec(id)?.[1];
-    if (name === undefined) return require(id);
+    if (name === undefined) return withDefaultFlags(() => require(id));
     const known = loaded.get(name);
     if (known) return known.module.exports;
     const [file, entry] = [`${chunks}/${name}`, `${folder}/${process.version}-${process.arch}-${name}`];

@@ -8,7 +8,7 @@ import { parseArguments } from "./arguments.ts";
 import { type Invocation, type Outcome, UsageError } from "./command.ts";
 import { type Flags, targetsIn } from "./flags.ts";
 import { isFlushed, isTerminal, print, STDERR, STDOUT, wantsColor } from "./terminal.ts";
-import { optimizeLessFor } from "./v8-flags.ts";
+import { optimizeLess } from "./v8-flags.ts";
 
 const NOTHING_BUILT = {
   files: { written: [], removed: [], unchanged: 0 },
@@ -30,7 +30,8 @@ export async function main(args: string[]): Promise<number> {
       print(STDOUT, flags.version ? `${version}\n` : (await import("./help.ts")).helpFor(parsed));
       return 0;
     }
-    const invocation = invocationOf(flags, operands, parsed.name !== "watch");
+    if (parsed.name !== "watch") optimizeLess();
+    const invocation = invocationOf(flags, operands);
     const outcome = await (await command.load())(invocation);
     const unknownTarget = flags.target && outcome?.diagnostics.find(({ code }) => code === "unknown-target");
     if (unknownTarget) throw new UsageError(unknownTarget.message, unknownTarget.help);
@@ -50,7 +51,7 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
-function invocationOf(flags: Flags, operands: readonly string[], isShortLived: boolean): Invocation {
+function invocationOf(flags: Flags, operands: readonly string[]): Invocation {
   let root = process.cwd();
   const prefix = () => relative(process.cwd(), root).replaceAll(sep, "/");
   const shown = (path: string) => (isFetched(path) ? path : posix.join(prefix(), path));
@@ -71,7 +72,6 @@ function invocationOf(flags: Flags, operands: readonly string[], isShortLived: b
         onLargeBuild(agents, steps) {
           const work = agents < steps ? `${steps} steps` : `${agents} agents`;
           if (!flags.json && isTerminal(STDERR)) print(STDERR, `Compiling ${work}…\n`);
-          if (isShortLived) optimizeLessFor(Math.max(agents, steps));
         },
         ...options,
       });
