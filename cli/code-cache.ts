@@ -37,15 +37,18 @@ export function withCodeCache(require: Require, chunks: string): Require {
     }
   });
 
-  return function load(id) {
+  const load: Require = (id) => withDefaultFlags(() => exportsOf(id));
+  return load;
+
+  function exportsOf(id: string): unknown {
     const name = CHUNK.exec(id)?.[1];
-    if (name === undefined) return withDefaultFlags(() => require(id));
+    if (name === undefined) return require(id);
     const known = loaded.get(name);
     if (known) return known.module.exports;
     const [file, entry] = [`${chunks}/${name}`, `${folder}/${process.version}-${process.arch}-${name}`];
     const { cachedData, kinds = [] } = orUndefined(() => read(entry)) ?? {};
     const source = `(function(exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
-    const script = withDefaultFlags(() => new Script(source, { filename: file, cachedData }));
+    const script = new Script(source, { filename: file, cachedData });
     const module = { exports: {} };
     loaded.set(name, { module, entry, script, kinds: script.cachedDataRejected ? [] : kinds });
     try {
@@ -56,7 +59,7 @@ export function withCodeCache(require: Require, chunks: string): Require {
       throw thrown;
     }
     return module.exports;
-  };
+  }
 }
 
 /** Bytecode is run unchecked, so it is kept where only this user can write, and never in a cache that CI shares. */

@@ -6,12 +6,12 @@ const LARGE_BUDGET = 1_000_000;
 let isChanged = false;
 
 function setBudget(budget: number): void {
+  isChanged = budget !== DEFAULT_BUDGET;
   process.getBuiltinModule("node:v8").setFlagsFromString(`--interrupt-budget=${budget}`);
 }
 
 export function optimizeLess(): void {
   if (!process.versions.node.startsWith("20.")) return;
-  isChanged = true;
   setBudget(LARGE_BUDGET);
 }
 
