@@ -6,8 +6,10 @@ const QUOTED_LENGTH = 32;
 
 /** The words of some Markdown without its markup, so that quoting them starts no link, tag or emphasis. */
 function plainWords(markdown: string): string {
+  // A pattern with every letter of Unicode takes a millisecond to compile.
+  const marks = markdown.includes("_") ? /[`*]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu : /[`*]/g;
   return markdown
-    .replace(/[`*]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "")
+    .replace(marks, "")
     .replace(/[\s[\]<>\\|~"]+/g, " ")
     .trim();
 }

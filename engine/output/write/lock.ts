@@ -1,10 +1,10 @@
 // Lock libraries for Node judge a holder dead by its age. That makes the build after a killed one wait for seconds,
 // and takes the lock from a live build that is busy writing. Asking whether the process lives does neither.
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { digestOf } from "../../../cache/digest.ts";
-import { statOf } from "../../files/disk.ts";
+import { statOf, unlessMissing } from "../../files/disk.ts";
 import { isSystemError, reasonOf } from "../../support/system-error.ts";
 
 // Process ids are reused, so even a ticket that seems alive expires.
@@ -46,7 +46,7 @@ export async function withLock<T>(
   try {
     return await work();
   } finally {
-    rmSync(ticket, { force: true });
+    discard(ticket);
     try {
       rmdirSync(folder);
     } catch {
@@ -70,10 +70,14 @@ function tryLock(folder: string): string | undefined {
   }
   const others = readdirSync(folder).filter((name) => name !== own && TICKET.test(name));
   const dead = others.filter((name) => !isAlive(name));
-  for (const name of dead) rmSync(join(folder, name), { force: true });
+  for (const name of dead) discard(join(folder, name));
   if (dead.length === others.length) return ticket;
-  rmSync(ticket, { force: true });
+  discard(ticket);
   return undefined;
+}
+
+function discard(ticket: string): void {
+  unlessMissing(() => unlinkSync(ticket));
 }
 
 function isAlive(ticket: string): boolean {

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { toNamespacedPath } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { retryWhileHeld } from "../../drivers/held-files.ts";
+import { unlessMissing } from "../../files/disk.ts";
 import { parentOf } from "../../support/paths.ts";
 import { isSystemError } from "../../support/system-error.ts";
 import type { Chunks } from "../../support/text.ts";
@@ -176,7 +177,7 @@ export class Transaction {
 }
 
 function removeFile(file: string): void {
-  retryWhileHeld(() => fs.rmSync(file, { force: true }));
+  retryWhileHeld(() => unlessMissing(() => fs.unlinkSync(file)));
 }
 
 function ignoringFailure(work: () => void): void {
