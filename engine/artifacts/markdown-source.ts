@@ -13,7 +13,8 @@ import type { Artifact, ArtifactLoader, KindContext, Recipient } from "./kind.ts
 /** Where a path in a text leads, if that is anywhere that matters once the text has moved. */
 export interface Reference extends PathMention {
   readonly written: string;
-  readonly at: Position;
+  /** A function, since few references are ever reported. */
+  readonly at: () => Position;
   /** Its path in the skill that the text belongs to. */
   readonly own?: string;
   /** Another skill that the team ships, with the path in that. */

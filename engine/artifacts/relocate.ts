@@ -35,7 +35,7 @@ export interface Relocation {
 export type DeadPath = readonly [reference: Reference, reason: string];
 
 export function danglingFinding([{ written, at }, reason]: DeadPath): Finding {
-  return warning(at, {
+  return warning(at(), {
     code: "dangling-link",
     message: `${written} leads nowhere in the output: ${reason}`,
     help: "Move the file into the skill's folder, or into the project.",

@@ -7,7 +7,7 @@ import type { Variable } from "../config/setup-model.ts";
 import type { TeamDefinition } from "../config/team-definition.ts";
 import { untrusted } from "../config/trust.ts";
 import { variablesOf } from "../config/variables.ts";
-import { type Composition, composeAgent } from "../markdown/compose-entry.ts";
+import { type Composition, composeAgent, dedupeSkills } from "../markdown/compose-entry.ts";
 import type { PathMention } from "../markdown/path-mentions.ts";
 import { isPublished } from "../sources/support-files.ts";
 import { error, type Origin, positionAt, startOf } from "../support/diagnostic.ts";
@@ -18,7 +18,7 @@ import { agentArgument } from "./node-arguments.ts";
 import type { NodeContext } from "./node-context.ts";
 import { placedIn, type Skill, type SkillNodes, skillArgumentOf } from "./skill-nodes.ts";
 import type { Sources } from "./source-reader.ts";
-import type { VariationNodes } from "./variation-nodes.ts";
+import type { Variant, VariationNodes } from "./variation-nodes.ts";
 
 /** All that the config says about one agent. */
 export interface AgentDefinition extends Omit<FlowPart, "generated"> {
@@ -100,21 +100,34 @@ export function defineAgentNodes(
     return composition(agentArgument.of(name, varies ? target : undefined));
   }
 
+  const partOf = (skill: Skill) => ({
+    name: skill.analysis.name,
+    file: skill.file,
+    folderName: posix.basename(skill.folder),
+    supportFiles: skill.supportFiles,
+    analysis: skill.analysis,
+    source: () => skills.sourceOf(skill),
+  });
+
+  /** Dedupe among those skills of an agent that may repeat each other. An edit to any other skill leaves it alone. */
+  const repeats = graph.view("repeats", (argument) => {
+    const involved = (JSON.parse(argument) as [string, Variant | null][]).map(([base, variant]) =>
+      variant ? skills.variantOfSkill(base, variant) : (skills.skill(base) as Skill),
+    );
+    return dedupeSkills(involved.map(partOf));
+  });
+
   const composition = graph.rule("agent", (argument): Omit<Composition, "findings"> => {
     const { name, target } = agentArgument.read(argument);
     const agent = agentDefinition(name);
-    const parsed = skillsOf(name, target === undefined ? NOBODY : { ...NOBODY, target }).map(({ skill }) => skill);
+    const found = skillsOf(name, target === undefined ? NOBODY : { ...NOBODY, target });
+    const parsed = found.map(({ skill }) => skill);
     const leadsElsewhere = (index: number, mention: PathMention) =>
       referenceIn(parsed[index] as Skill, mention) !== undefined;
-    const parts = parsed.map((skill) => ({
-      name: skill.analysis.name,
-      file: skill.file,
-      folderName: posix.basename(skill.folder),
-      supportFiles: skill.supportFiles,
-      analysis: skill.analysis,
-      source: () => skills.sourceOf(skill),
-    }));
-    const { findings, ...composed } = composeAgent({ name, dedupe: agent.dedupe, parts, leadsElsewhere });
+    const dedupeAmong = (indexes: readonly number[]) =>
+      repeats(JSON.stringify(indexes.map((index) => [found[index]?.argument, parsed[index]?.variant])));
+    const parts = parsed.map(partOf);
+    const { findings, ...composed } = composeAgent({ name, dedupe: agent.dedupe, parts, dedupeAmong, leadsElsewhere });
     for (const { file, analysis } of parsed) {
       if (!analysis.terms.hooks || !isPublished(file)) continue;
       const problem = untrusted(

@@ -52,7 +52,7 @@ export function defineReferences({ graph, files }: NodeContext, context: Referen
     const { base, path, isLink } = mention;
     const file = childOf(realOf(parentOf(owner.file)), posix.basename(owner.file));
     const skillFolder = owner.skillFolder === undefined ? undefined : realOf(owner.skillFolder);
-    const reference = { ...mention, written, at: owner.positionOf(mention, written), copy: () => undefined };
+    const reference = { ...mention, written, at: () => owner.positionOf(mention, written), copy: () => undefined };
     if (base === "installed") return resolveInstalled(reference, file, skillFolder, owner);
     const isExpanded = IS_EXPANDED.test(written);
     const bases = {

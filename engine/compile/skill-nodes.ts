@@ -147,7 +147,7 @@ export function defineSkillNodes(
   function analysisJobOf(argument: string): (AnalysisJob & { bytes: Buffer }) | undefined {
     const job = findSkillFiles(argument);
     return job?.digest
-      ? { input: job.input, digest: job.digest, bytes: files.keptBytes(job.input.file, job.digest) }
+      ? { input: job.input, digest: job.digest, bytes: files.bytesWith(job.input.file, job.digest) }
       : undefined;
   }
 
@@ -156,21 +156,24 @@ export function defineSkillNodes(
     return filesIn(supportListingOf(owner), owner);
   });
 
-  function sourceOf({ file, digest, role: own, variant }: Skill): string {
-    const text = own === undefined ? (files.textWith(file, digest) as string) : roleText(role(own));
+  function sourceOf(
+    { file, digest, role: own, variant }: Skill,
+    read: "textWith" | "textForOnce" = "textWith",
+  ): string {
+    const text = own === undefined ? (files[read](file, digest) as string) : roleText(role(own));
     return variant ? expandAs(variant, text, file, text, () => {}) : text;
   }
 
   /** A skill's section in one agent. All the agents that leave it unchanged share one buffer. */
   function sectionOf(parsed: Skill, part: ComposedPart, supportPrefix: string, isSkill = false): Buffer {
-    const render = () => Buffer.from(renderPart(sourceOf(parsed), parsed.analysis, part, supportPrefix, isSkill));
-    if (!isShared(part) || (isSkill && parsed.analysis.legend !== undefined)) return render();
+    const render = (source: string) => Buffer.from(renderPart(source, parsed.analysis, part, supportPrefix, isSkill));
+    if (!isShared(part) || (isSkill && parsed.analysis.legend !== undefined)) return render(sourceOf(parsed));
     const hasFiles = parsed.supportFiles.length > 0;
     const prefix = hasFiles ? supportPrefix : "";
     const isForSkill = hasFiles && isSkill;
     let known = sections.get(parsed);
     if (known?.prefix !== prefix || known.isForSkill !== isForSkill) {
-      known = { prefix, isForSkill, bytes: render() };
+      known = { prefix, isForSkill, bytes: render(sourceOf(parsed, "textForOnce")) };
       sections.set(parsed, known);
     }
     return known.bytes;

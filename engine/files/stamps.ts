@@ -84,10 +84,10 @@ export class Stamps {
 
   /**
    * Like `take`, for a file whose content has yet to be verified. The stamp is not trusted until `confirm` is called,
-   * so work that fails half-way cannot leave a stamp that vouches for a file it never compared.
+   * so work that fails half-way cannot leave a stamp that vouches for a file it never compared. A caller that has
+   * just looked at the file may pass its `stats`.
    */
-  observe(id: Id): { stats: Stats | undefined; confirm: () => void } {
-    const stats = statOf(this.#root + argumentOf(id));
+  observe(id: Id, stats = statOf(this.#root + argumentOf(id))): { stats: Stats | undefined; confirm: () => void } {
     const trusted = isTrustworthy(id, stats);
     this.#set(id, stats, false);
     return { stats, confirm: () => this.#set(id, stats, trusted) };

@@ -59,11 +59,15 @@ export class TrackedFiles implements Files {
 
   /** This adds no dependency, since the caller got the digest from a node that already depends on the file. */
   textWith(path: string, digest: string): string | undefined {
-    const known = this.#texts.get(path);
-    if (known?.digest === digest) return known.text;
-    const text = decode(this.bytesWith(path, digest));
+    const text = this.textForOnce(path, digest);
     this.#texts.set(path, { digest, text });
     return text;
+  }
+
+  /** Like `textWith`, but the text is not kept. Thousands that are kept give the garbage collector much to move. */
+  textForOnce(path: string, digest: string): string | undefined {
+    const known = this.#texts.get(path);
+    return known?.digest === digest ? known.text : decode(this.bytesWith(path, digest));
   }
 
   /**

@@ -12,7 +12,6 @@ const TRIED_COPIES = 8;
 export function dedupeParts(parts: readonly DedupePart[]): ComposedPart[] {
   const results = parts.map(() => ({ edits: [] as Edit[], removedBytes: 0 }));
   const { involved, repeated } = possibleRepeats(parts);
-  if (involved.size === 0) return results;
   const earlier = new Earlier();
   parts.forEach((part, index) => {
     if (!involved.has(index)) return;

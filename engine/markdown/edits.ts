@@ -19,8 +19,10 @@ export function below(folder: string, path: string): string {
 export function withSupportPrefix(edits: readonly Edit[], supportPrefix: string, isSkill = false): TextEdit[] {
   // A tool runs a skill's shell snippets from the project, not from the skill's folder.
   const inShell = isSkill ? supportPrefix.replace(/^\.(?=\/|$)/, "${CLAUDE_SKILL_DIR}") : supportPrefix;
-  return (isSkill ? edits.filter((edit) => edit[3] !== "words") : edits).map(([start, end, text, use]) => {
-    const path = use && use !== "words" ? below(use === "shell" ? inShell : supportPrefix, text) : text;
+  return (isSkill ? edits.filter((edit) => edit[3] !== "words") : edits).map((edit) => {
+    if (edit[3] === undefined) return edit as TextEdit;
+    const [start, end, text, use] = edit;
+    const path = use === "words" ? text : below(use === "shell" ? inShell : supportPrefix, text);
     return [start, end, use === "url" ? asDestination(path) : path];
   });
 }

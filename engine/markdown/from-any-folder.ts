@@ -33,8 +33,9 @@ export function fromAnyFolder(text: string, edits: TextEdit[], supportPrefix: st
   let spans: ReturnType<typeof codeIn> | undefined;
   let next = 0;
   return edits.map((edit) => {
+    if (edit[0] === edit[1]) return edit;
     const [start, end, path] = edit;
-    if (end === start || !WAS_WHOLE.test(text.charAt(start)) || !path.startsWith(`${supportPrefix}/`)) return edit;
+    if (!WAS_WHOLE.test(text.charAt(start)) || !path.startsWith(`${supportPrefix}/`)) return edit;
     spans ??= codeIn(text);
     while ((spans[next]?.[1] ?? Number.POSITIVE_INFINITY) <= start) next++;
     const [from, to] = spans[next] ?? [end, end];

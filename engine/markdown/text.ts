@@ -1,4 +1,4 @@
-import type { AgentPart, HeadingMark } from "./types.ts";
+import type { HeadingMark, SkillText } from "./types.ts";
 
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
@@ -24,7 +24,7 @@ export function bodyRange(source: string, from: number): [number, number] {
   return [lineStart(source, start), lineEnd(source, end)];
 }
 
-export function bodyOf({ source, analysis }: AgentPart): string {
+export function bodyOf({ source, analysis }: SkillText): string {
   return source().slice(...analysis.body);
 }
 

@@ -82,16 +82,21 @@ export interface SkillAnalysis {
   readonly anchors?: readonly Range[];
 }
 
-export interface AgentPart extends Omit<SkillInput, "source"> {
+export interface SkillText {
+  readonly name: string;
   readonly analysis: SkillAnalysis;
   /** Called only when the analysis is not enough. The composition then depends on the text. */
   readonly source: () => string;
 }
 
+export type AgentPart = SkillText & Omit<SkillInput, "source">;
+
 export interface AgentInput {
   readonly name: string;
   readonly dedupe: boolean;
   readonly parts: readonly AgentPart[];
+  /** Stands for `dedupeSkills` on the parts with these indexes, for a caller that keeps its results. */
+  readonly dedupeAmong?: (parts: readonly number[]) => readonly ComposedPart[];
   /** Whether a path that leaves one of the parts, and leads to none of the others, leads to some file all the same. */
   readonly leadsElsewhere?: (part: number, mention: PathMention) => boolean;
 }

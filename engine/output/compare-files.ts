@@ -33,14 +33,16 @@ export function compareFiles(
   wanted: readonly CompiledOutput[],
   stale: readonly string[],
 ): void {
-  const { outputRoot, changes } = comparison;
+  const { outputRoot, stamps, changes } = comparison;
   const stampIds = wanted.map((file) => stampIdOf(outputRoot, file));
   const blockedByFolder = wanted.filter((file, index) => !compareFile(comparison, file, stampIds[index] as Id));
 
   const wantedAt = wantedFileFinder(comparison, wanted, stampIds);
   for (const path of stale) compareStale(comparison, path, wantedAt);
-  for (const { path, content, previous } of changes.writes) {
-    const twin = previous && wantedAt(path).find(({ digest }) => digest !== (content as CompiledOutput).digest);
+  for (const { path, content, previous, stampId } of changes.writes) {
+    if (!previous) continue;
+    const twins = wantedAt(path, stamps.inodeOf(stampId as Id));
+    const twin = twins.find(({ digest }) => digest !== (content as CompiledOutput).digest);
     if (twin) changes.errors.push(oneFileByTwoNames(outputRoot.shown(twin.path), outputRoot.shown(path)));
   }
   for (const file of blockedByFolder) {
@@ -76,7 +78,7 @@ function compareFile(comparison: Comparison, file: CompiledOutput, stampId: Id):
 function compareContent(comparison: Comparison, file: CompiledOutput, stampId: Id, entry: Stats): void {
   const { outputRoot, records, stamps, changes } = comparison;
   const { path, executable } = file;
-  const { stats, confirm } = stamps.observe(stampId);
+  const { stats, confirm } = stamps.observe(stampId, entry.isFile() ? entry : undefined);
   const bytes = stats?.isFile() ? outputRoot.read(path) : undefined;
   const digests = bytes ? digestsOf(bytes) : [];
   const isCurrent = hasContent(file, digests, records);
@@ -111,13 +113,13 @@ function hasContent(file: CompiledOutput, onDisk: readonly string[], records: Re
   return isRecorded && onDisk.some((digest) => digests.includes(digest));
 }
 
-function compareStale(comparison: Comparison, path: string, wantedAt: (path: string) => CompiledOutput[]): void {
+function compareStale(comparison: Comparison, path: string, wantedAt: WantedFileFinder): void {
   const { outputRoot, records, changes } = comparison;
   const stats = outputRoot.entry(path);
   if (!stats) return void changes.vanished.push(path);
   // Someone has put a folder there, or has made our file into a source. Either way it is theirs now.
   if (stats.isDirectory() || comparison.isSource(outputRoot.absolute(path), stats)) return;
-  if (wantedAt(path).length > 0) return;
+  if (wantedAt(path, stats.ino).length > 0) return;
   const bytes = stats.isFile() ? outputRoot.read(path) : undefined;
   if (records.otherOwnerOf({ path }) !== undefined)
     return handOver(comparison, { path }, bytes ? digestsOf(bytes) : []);
@@ -159,16 +161,18 @@ function addConflict(comparison: Comparison, path: string, bytes: Buffer | undef
 }
 
 /** Finds the wanted files that are an existing file under another name: through a link, or in another letter case. */
+type WantedFileFinder = (path: string, inode: number | undefined) => CompiledOutput[];
+
 function wantedFileFinder(
   { outputRoot, stamps }: Comparison,
   wanted: readonly CompiledOutput[],
   stampIds: readonly Id[],
-) {
+): WantedFileFinder {
   let byInode: Map<number | undefined, CompiledOutput[]> | undefined;
   const real = (path: string) => realPathOf(outputRoot.absolute(path)).toLowerCase();
-  return (path: string): CompiledOutput[] => {
+  return (path, inode) => {
     byInode ??= groupBy(wanted, (_, index) => stamps.inodeOf(stampIds[index] as Id));
-    const sameInode = byInode.get(outputRoot.entry(path)?.ino) ?? [];
+    const sameInode = byInode.get(inode) ?? [];
     return sameInode.filter((file) => file.path !== path && real(file.path) === real(path));
   };
 }

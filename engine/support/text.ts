@@ -19,11 +19,11 @@ export type Chunks = readonly (string | Uint8Array)[];
 /** Replaces the text from one offset up to another. */
 export type TextEdit = readonly [start: number, end: number, text: string];
 
-/** The edits must be in order. */
+/** The edits must be in order. They are read by index, which is several times faster in code that is not yet optimized. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let result = "";
   let done = 0;
-  for (const [start, end, replacement] of edits) {
+  for (const { 0: start, 1: end, 2: replacement } of edits) {
     if (start < done) {
       // Text inside a range that was replaced is gone already, such as a line break in a renamed label.
       if (end <= done) continue;
