@@ -28,19 +28,22 @@ async function cleanTree(files) {
 test.for([
   ["first", 70],
   ["later", 130],
-])("a %s build that is killed at any point is repaired by the next", { timeout: 600_000 }, async ([which, kills]) => {
+  ["failing", 40, { REFUSED_RENAME: "/.codex/agents/engineer.toml" }],
+])("a %s build that is killed at any point is repaired by the next", { timeout: 600_000 }, async (row) => {
+  const [which, kills, refusal] = row;
+  const env = { NODE_OPTIONS: INJECT, ...refusal };
   const expected = {
     2: await cleanTree({ ...USERS_FILES, ...version(2) }),
     3: await cleanTree({ ...USERS_FILES, ...version(3) }),
   };
   const before = which === "first" ? USERS_FILES : await cleanTree({ ...USERS_FILES, ...version(1) });
   const prepared = () => new Rig({ ...before, ...version(2) });
-  const calls = Number(/calls: (\d+)/.exec(prepared().run([], { env: { NODE_OPTIONS: INJECT } }).stderr)[1]);
+  const calls = Number(/calls: (\d+)/.exec(prepared().run([], { env }).stderr)[1]);
   const random = randomFrom(kills);
 
   const killAndRepair = async (point, next) => {
     const rig = prepared();
-    const killed = await rig.start([], { env: { NODE_OPTIONS: INJECT, FAULT_AT: String(point) } }).done;
+    const killed = await rig.start([], { env: { ...env, FAULT_AT: String(point) } }).done;
     expect(killed.signal, `call ${point}`).toBe("SIGKILL");
     // The sources may move on before the next build, so that what was half written matches no plan.
     rig.write(version(next));

@@ -1,17 +1,23 @@
-// Preloaded into the CLI. At the FAULT_AT-th call that changes the disk, it dies or fails, as FAULT says.
-// Without FAULT_AT it prints how many such calls there were.
+// Preloaded into the CLI. At the FAULT_AT-th call that changes the disk, it dies, or with FAULT=edit edits a source.
+// Without FAULT_AT it prints how many such calls there were. With REFUSED_RENAME, a rename to that file fails, and
+// only the calls after it count.
 const fs = require("node:fs");
 
 const CHANGING = ["mkdirSync", "writeFileSync", "writevSync", "renameSync", "unlinkSync", "rmSync", "rmdirSync"];
-const { FAULT, FAULT_AT } = process.env;
+const { FAULT, FAULT_AT, REFUSED_RENAME } = process.env;
 let calls = 0;
+let isCounting = !REFUSED_RENAME;
 // Saving bytecode would add calls to the first run only.
 process.env.NODE_DISABLE_COMPILE_CACHE = "1";
 
 for (const name of CHANGING) {
   const original = fs[name];
   fs[name] = (...args) => {
-    if (++calls !== Number(FAULT_AT)) return original(...args);
+    if (!isCounting && name === "renameSync" && args[1].endsWith(REFUSED_RENAME)) {
+      isCounting = true;
+      throw Object.assign(new Error("i/o error"), { code: "EIO", syscall: "rename" });
+    }
+    if (!isCounting || ++calls !== Number(FAULT_AT)) return original(...args);
     if (FAULT === "edit") {
       fs.appendFileSync(process.env.FAULT_FILE, "Edited during the build.\n");
       return original(...args);

@@ -15,6 +15,12 @@ export interface StagedWrite {
   readonly newFolder?: "now" | "later";
 }
 
+export interface StagedRemoval {
+  readonly path: string;
+  /** Where the file is written again, should the removal have to be undone. */
+  readonly temporary: string;
+}
+
 /** The nearest folder that exists at or above a path, and any file that stands where a folder should. */
 interface NearestFolder {
   readonly folder: string;
@@ -39,7 +45,7 @@ export function stageWrites(outputRoot: OutputRoot, writes: readonly Write[], re
     return nearest;
   };
 
-  const build = Math.random().toString(36).slice(2, 10) || "0";
+  const nextTemporaryIn = temporaryNamer();
   const destinations = new Map<string, Write>();
   const obstacles = new Set<string>();
   const findings: Finding[] = [];
@@ -55,12 +61,23 @@ export function stageWrites(outputRoot: OutputRoot, writes: readonly Write[], re
       findings.push(oneFileByTwoNames(outputRoot.shown(twin.path), outputRoot.shown(write.path)));
     destinations.set(destination, write);
     const newFolder = obstacle !== undefined ? "later" : folder === parent ? undefined : "now";
-    const temporary = childOf(newFolder === "later" ? folder : parent, `.${build}-${staged.length}.skillkiln-tmp`);
+    const temporary = nextTemporaryIn(newFolder === "later" ? folder : parent);
     staged.push({ write, temporary, newFolder });
   }
   for (const obstacle of obstacles)
     findings.push(inTheWay(outputRoot.shown(obstacle), "is a file or a broken link, where a folder is to go"));
   return { staged, findings };
+}
+
+export function stageRemovals(paths: readonly string[]): StagedRemoval[] {
+  const nextTemporaryIn = temporaryNamer();
+  return paths.map((path) => ({ path, temporary: nextTemporaryIn(parentOf(path)) }));
+}
+
+function temporaryNamer(): (folder: string) => string {
+  const series = Math.random().toString(36).slice(2, 10) || "0";
+  let count = 0;
+  return (folder) => childOf(folder, `.${series}-${count++}.skillkiln-tmp`);
 }
 
 function identityOf({ content }: Write): string {

@@ -9,7 +9,7 @@ import type { Chunks } from "../../support/text.ts";
 import { isCompiled } from "../changes.ts";
 import { type OutputRoot } from "../output-root.ts";
 import { attributesBeside } from "../records/record-format.ts";
-import type { StagedWrite } from "./staging.ts";
+import type { StagedRemoval, StagedWrite } from "./staging.ts";
 
 const FEWEST_RENAMES_WORTH_THREADS = 32;
 
@@ -80,7 +80,7 @@ export class Transaction {
       (replacing.length < FEWEST_RENAMES_WORTH_THREADS ? [] : replacing).map(async (each) => {
         const { path, previous } = each.write;
         await fs.promises.rename(this.#outputRoot.absolute(each.temporary), this.#outputRoot.absolute(path));
-        this.#undo.push(this.#restorer(path, previous));
+        this.#undo.push(this.#restorer(path, each.temporary, previous));
         done.add(each);
       }),
     );
@@ -92,7 +92,7 @@ export class Transaction {
     const { path, exists, previous, isShared } = write;
     if (newFolder === "later") this.#makeFolder(parentOf(path));
     const file = this.#at(path);
-    const restore = exists ? this.#restorer(path, previous) : () => removeFile(file);
+    const restore = exists ? this.#restorer(path, temporary, previous) : () => removeFile(file);
     retryWhileHeld(() => {
       // Whoever held the file may have written to it, so each try looks again.
       if (isShared && !isDeepStrictEqual(this.#outputRoot.read(path), previous?.bytes)) throw new ChangedMeanwhile();
@@ -101,8 +101,8 @@ export class Transaction {
     this.#undo.push(restore);
   }
 
-  remove(path: string): void {
-    const restore = this.#restorer(path);
+  remove({ path, temporary }: StagedRemoval): void {
+    const restore = this.#restorer(path, temporary);
     removeFile(this.#at(path));
     this.#undo.push(restore);
   }
@@ -142,8 +142,8 @@ export class Transaction {
     return this.#outputRoot.absolute(path);
   }
 
-  /** Notes what is at a path now, and gives a function that puts it back. */
-  #restorer(path: string, known?: StagedWrite["write"]["previous"]): () => void {
+  /** Notes what is at a path now, and gives a function that puts it back by way of a name that the journal has. */
+  #restorer(path: string, temporaryPath: string, known?: StagedWrite["write"]["previous"]): () => void {
     const file = this.#at(path);
     const entry = known ? undefined : this.#outputRoot.entry(path);
     const link = entry?.isSymbolicLink() ? fs.readlinkSync(file) : undefined;
@@ -151,7 +151,7 @@ export class Transaction {
     return () => {
       fs.mkdirSync(this.#outputRoot.absolute(parentOf(path)), { recursive: true });
       // Renamed into place, since a shared file holds the user's text, and this process too may be killed.
-      const temporary = this.#outputRoot.absolute(`${parentOf(path)}/.undo-${process.pid}.skillkiln-tmp`);
+      const temporary = this.#outputRoot.absolute(temporaryPath);
       if (link !== undefined) fs.symlinkSync(link, temporary);
       else if (!previous) return removeFile(file);
       else {

@@ -6,7 +6,7 @@ import { isCompiled, type Write } from "../changes.ts";
 import type { DiskComparison, OutputContext } from "../compare.ts";
 import { LastWritten } from "../records/last-written.ts";
 import { attributesBeside, formatRecord, journalBeside } from "../records/record-format.ts";
-import { stageWrites, TEMPORARY } from "./staging.ts";
+import { stageRemovals, stageWrites, TEMPORARY } from "./staging.ts";
 import { ChangedMeanwhile, Transaction } from "./transaction.ts";
 
 // With it, git keeps both sides' lines when two branches change a record, and the next build sorts them out.
@@ -77,12 +77,14 @@ export async function changeFiles(
 ): Promise<Finding[]> {
   const { staged, findings } = stageWrites(outputRoot, writes, removals);
   if (findings.length > 0) return findings;
+  const [goneFiles, goneRecords] = [stageRemovals(removals), stageRemovals(obsolete.map(({ path }) => path))];
   const transaction = new Transaction(outputRoot);
   try {
     for (const path of obsolete.flatMap(({ temporaries }) => temporaries))
       if (TEMPORARY.test(path)) transaction.discard(path);
     updates.forEach(({ path, folder, header, unrecorded }, index) => {
-      const temporaries = index === 0 ? staged.map(({ temporary }) => temporary) : [];
+      const temporaries =
+        index === 0 ? [...staged, ...goneFiles, ...goneRecords].map(({ temporary }) => temporary) : [];
       if (unrecorded.length + temporaries.length === 0) return;
       transaction.appendToJournal(journalBeside(path), `\n${formatRecord(header, folder, unrecorded, temporaries)}`);
     });
@@ -90,10 +92,10 @@ export async function changeFiles(
       const { content } = each.write;
       transaction.stage(each, isCompiled(content) ? await contentOf(content) : [content]);
     }
-    for (const path of removals) transaction.remove(path);
+    for (const each of goneFiles) transaction.remove(each);
     transaction.removeEmptyFolders([...removals, ...vanished]);
     await transaction.renameAll(staged);
-    for (const { path } of obsolete) transaction.remove(path);
+    for (const each of goneRecords) transaction.remove(each);
   } catch (thrown) {
     transaction.undo();
     const file = outputRoot.shown(transaction.subject);
