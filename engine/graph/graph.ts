@@ -2,7 +2,7 @@ import { type Id, type IdKind, idKind, kindNameOf } from "../support/ids.ts";
 import { Baseline } from "./baseline.ts";
 import type { Kind } from "./kinds.ts";
 import { Node } from "./node.ts";
-import { type Pack, packOf } from "./pack.ts";
+import { Pack, packOf } from "./pack.ts";
 import { Trace } from "./trace.ts";
 
 export type Provenance = "computed" | "local" | "remote";
@@ -103,6 +103,23 @@ export class Graph<Note> {
     this.#canPatch = true;
   }
 
+  /**
+   * Makes this pass the baseline of later ones, which then skip all that rests on no changed input, as in a new
+   * process. It takes as long as saving a pack, so it does nothing while the present baseline has most nodes.
+   */
+  settle(): void {
+    const moved = this.#visited.filter(({ trace }) => trace !== this.#baseline?.trace);
+    if (!this.#neededAll || moved.length <= this.#size * LARGEST_SHARE_PATCHED) return;
+    const baseline = new Baseline(new Pack(Buffer.concat(this.pack())), this.#nodeOf);
+    this.#baseline = baseline;
+    for (const node of this.#visited) {
+      node.moveTo(baseline.trace, node.position);
+      if (node.stale) baseline.doubt(node.index);
+      // A patch is made of the nodes that a pass visits, and it no longer visits this one.
+      this.#canPatch &&= node.isSaved;
+    }
+  }
+
   /** Offers another graph's results. Each is taken only if all that it read is the same here. */
   offer(pack: Pack, provenance: Provenance): void {
     this.#offers.push({ trace: Trace.in(pack, this.#nodeOf), provenance });
@@ -111,7 +128,7 @@ export class Graph<Note> {
   /** Forgets offers, and whatever this pass did not need. Returns whether there was any such node. */
   collect(): boolean {
     this.#offers = [];
-    if (this.#visited.length + (this.#baseline?.needed.nodes ?? 0) === this.#size) return false;
+    if (this.#neededAll) return false;
     this.#unpack();
     for (const node of this.#nodes.values()) if (node.pass !== this.#pass) this.#nodes.delete(node.id);
     for (const index of this.#byArgument) index.clear();
@@ -182,6 +199,10 @@ export class Graph<Note> {
       inputs: [...reached].filter(({ kind }) => kind.sort === "input").map((node) => node.id),
       cause: root.cause,
     };
+  }
+
+  get #neededAll(): boolean {
+    return this.#visited.length + (this.#baseline?.needed.nodes ?? 0) === this.#size;
   }
 
   #define<Value>(kind: Kind): Getter<Value> {

@@ -68,6 +68,14 @@ export class Node {
     this.cause = trace.pack?.causes.get(index) ?? "";
   }
 
+  /** Stays as it is, but is now found at `index` in the trace's pack. */
+  moveTo(trace: Trace, index: number): void {
+    this.#digest = this.digest;
+    this.json = "";
+    this.trace = trace;
+    this.index = index;
+  }
+
   /** Whether it still has the value that it had for the readers in a trace, which has it at `position`. */
   isAsIn(trace: Trace, position: number): boolean {
     return this.trace === trace || this.digest === trace.digestAt(position);

@@ -29,7 +29,7 @@ function open(cells) {
   };
 }
 
-test.each([1, 2, 3])("a graph that goes through packs and patches answers as a new one does (seed %i)", (seed) => {
+test.each([1, 2, 3])("a graph that is settled, and goes through packs and patches, answers as a new one does (seed %i)", (seed) => {
   const random = randomFrom(seed);
 
   const cells = Array.from({ length: CELLS }, () => random.below(10));
@@ -44,6 +44,7 @@ test.each([1, 2, 3])("a graph that goes through packs and patches answers as a n
       current.graph.restore(new Pack(pack), patch && new Pack(patch), (id) => !ids.includes(id));
     } else for (const id of ids) current.graph.invalidate(id);
     expect(current.run()).toEqual(open(cells).run());
+    if (random.below(4) === 0) current.graph.settle();
     if (pack && edited.length === 0) expect(current.graph.computed).toEqual([]);
 
     const pieces = current.graph.patch();
@@ -55,4 +56,21 @@ test.each([1, 2, 3])("a graph that goes through packs and patches answers as a n
     }
   }
   expect(patches).toBeGreaterThan(40);
+});
+
+test("a settled graph keeps its values, and still names the cause of a change", () => {
+  const graph = new Graph();
+  const texts = { a: "one", b: "two" };
+  const text = graph.input("text", (name) => texts[name]);
+  const words = graph.rule("words", (name) => text(name).split(" "));
+  const run = () => (graph.startPass(), [words("a"), words("b")]);
+  const [before] = run();
+  graph.settle();
+  texts.b = "two more";
+  graph.invalidate("text b");
+  const [a, b] = run();
+  expect(a).toBe(before);
+  expect(b).toEqual(["two", "more"]);
+  expect(graph.counts).toEqual({ computed: 1, local: 1, remote: 0 });
+  expect(graph.explain("words b")).toEqual({ inputs: ["text b"], cause: "text b" });
 });

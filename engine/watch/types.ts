@@ -35,9 +35,9 @@ export interface Watchable {
   build(options: Pick<BuildOptions, "isHeld">): Promise<BuildResult>;
   warmUp(): Promise<void>;
   changedAmong(ids: readonly Id[]): Promise<Id[]>;
-  /** Builds if any of these stamps has changed, or with `always` in any case. */
+  /** Builds if any of these stamps has changed, or with `always` in any case. With `isQuiet`, it then warms up. */
   rebuild(
     ids: readonly Id[],
-    options: Pick<BuildOptions, "isHeld"> & { readonly always: boolean },
+    options: Pick<BuildOptions, "isHeld"> & { readonly always: boolean; readonly isQuiet: boolean },
   ): Promise<{ changed: Id[]; result: BuildResult } | undefined>;
 }

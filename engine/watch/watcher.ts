@@ -89,7 +89,7 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
       if (closing || events !== eventsBefore) return;
     }
     enqueue(async () => {
-      if (!(await rebuild(changed))) return;
+      if (!(await rebuild(changed, true))) return;
       follow();
       if (unconfirmed) tell(unconfirmed);
       else if (saved.size > 0 && !isWritten(last)) tell({ ...last, changed: causesAmong([...saved]) });
@@ -106,7 +106,7 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
   }
 
   /** Gives false if git is busy. A later sweep then finds the same changes. */
-  async function rebuild(ids: readonly Id[]): Promise<boolean> {
+  async function rebuild(ids: readonly Id[], isQuiet = false): Promise<boolean> {
     if (git.isBusy()) {
       sweepIn(QUIET_MS);
       return false;
@@ -117,7 +117,7 @@ export async function startWatching(listener: WatchListener, team: Watchable, po
     const always = git.operation === undefined && (isCold || (unconfirmed ?? last).held !== undefined);
     isCold = false;
     const wasHeld = git.notice;
-    const rebuilt = await team.rebuild(among, { always, isHeld: git.isHeld });
+    const rebuilt = await team.rebuild(among, { always, isHeld: git.isHeld, isQuiet });
     if (!rebuilt) return true;
     const { result } = rebuilt;
     const earlier = unconfirmed ?? (last.held === undefined ? undefined : last);

@@ -90,8 +90,9 @@ export class Session {
     }
   }
 
-  /** Loads what the first rebuild will need, so that a watcher's first save is as quick as its later ones. */
+  /** Does ahead of time what would slow a watcher's next rebuild. Call it straight after a build. */
   async warmUp(): Promise<void> {
+    this.compiler.graph.settle();
     await untilReady(markdownModule);
   }
 

@@ -63,12 +63,14 @@ export class Team {
       build: ({ isHeld }) => this.build({ ...options, isHeld }),
       warmUp: () => this.#inTurn(async () => (await this.#open()).warmUp()),
       changedAmong: (ids) => this.#inTurn(async () => this.#checkout.refresh(ids)),
-      rebuild: (ids, { always, isHeld }) =>
+      rebuild: (ids, { always, isHeld, isQuiet }) =>
         this.#inTurn(async () => {
           const changed = this.#checkout.refresh(ids);
           if (this.#wasAsked || always) this.#checkout.remember(undefined);
           else if (changed.length === 0) return undefined;
-          return { changed, result: await this.#build({ ...options, isHeld }, true) };
+          const result = await this.#build({ ...options, isHeld }, true);
+          if (isQuiet) await this.#session?.warmUp();
+          return { changed, result };
         }),
     };
     return startWatching(listener, watchable, options.poll);
