@@ -14,6 +14,23 @@ describe("dedupe", () => {
     expect(parts[1].removedBytes).toBe(RULES.length - pointer.length - 2);
   });
 
+  test("a skill between a repeat and its original is not read", () => {
+    const read = [];
+    const parts = [skill("a", LONG), skill("b", RULES), skill("c", LONG)].map((one) => ({
+      ...one,
+      analysis: analyzeSkill(one),
+      source: () => (read.push(one.name), one.source),
+    }));
+    expect(composeAgent({ name: "agent", dedupe: true, parts }).parts[2].removedBytes).toBeGreaterThan(0);
+    expect(read).toEqual(["a", "c"]);
+  });
+
+  test.each([31, 32, 33, 70])("an original is found %i skills earlier", (distance) => {
+    const between = Array.from({ length: distance - 1 }, (_, index) => skill(`s${index}`, `Skill ${index}.`));
+    const { sections } = agentOf([skill("a", LONG), ...between, skill("z", LONG)]);
+    expect(sections.at(-1)).toBe("## z\n\nSame as the opening of the a skill above.\n");
+  });
+
   test("a long run is named by its first and last words", () => {
     const { sections } = pair(`# A\n\nOwn.\n\n${LONG}\n\n${RULES}`, `# B\n\n${LONG}\n\n${RULES}\n\nOther.`);
     expect(sections[1]).toBe(
