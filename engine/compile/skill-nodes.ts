@@ -35,6 +35,14 @@ interface SkillFiles extends AnalysisJob, Pick<Skill, "folder" | "role"> {
   readonly listing: SupportListing;
 }
 
+/** A skill's section, with how it names support files. */
+interface RenderedSection {
+  readonly skill: Skill;
+  readonly prefix: string;
+  readonly isForSkill: boolean;
+  readonly bytes: Buffer;
+}
+
 /** The argument of the node that parses a skill or a role. Undefined if its source did not resolve. */
 export function skillArgumentOf(declared: Leaf): string | undefined {
   if (declared.kind === "composed")
@@ -74,8 +82,8 @@ export function defineSkillNodes(
   const declarationsOf = (folder: string) => atomicSkills().filter((declared) => declared.folder === folder);
   const declaredFolders = graph.view("declared-folders", () => atomicSkills().flatMap(({ folder }) => folder ?? []));
 
-  /** Sections that came ready-made with their analyses, or have been rendered since, with how they name support files. */
-  const sections = new WeakMap<Skill, { prefix: string; isForSkill: boolean; bytes: Buffer }>();
+  /** Sections that came ready-made with their analyses, or have been rendered since. */
+  const sections = new WeakMap<Skill | ComposedPart, RenderedSection>();
 
   /** Finds a skill's files without decoding any. Undefined if there is no SKILL.md, which `skillFolders` reports. */
   function findSkillFiles(argument: string): SkillFiles | undefined {
@@ -125,7 +133,7 @@ export function defineSkillNodes(
       report(warning(startOf(file), { code: "empty-skill", message: `${file} has no text`, help }));
     }
     if (job.listing !== NO_SUPPORT) leftBehindFindings(file, () => sourceOf(parsed), job.listing).forEach(report);
-    if (section) sections.set(parsed, { prefix: "", isForSkill: false, bytes: section });
+    if (section) sections.set(parsed, { skill: parsed, prefix: "", isForSkill: false, bytes: section });
     // A pooled analysis may have been made for another team, under another path.
     for (const finding of analysis.findings) report(placedIn([parsed], { ...finding, at: { ...finding.at, file } }));
     return parsed;
@@ -156,25 +164,25 @@ export function defineSkillNodes(
     return filesIn(supportListingOf(owner), owner);
   });
 
-  function sourceOf(
-    { file, digest, role: own, variant }: Skill,
-    read: "textWith" | "textForOnce" = "textWith",
-  ): string {
-    const text = own === undefined ? (files[read](file, digest) as string) : roleText(role(own));
+  function sourceOf({ file, digest, role: own, variant }: Skill): string {
+    const text = own === undefined ? (files.passingText(file, digest) as string) : roleText(role(own));
     return variant ? expandAs(variant, text, file, text, () => {}) : text;
   }
 
-  /** A skill's section in one agent. All the agents that leave it unchanged share one buffer. */
+  /**
+   * A skill's section in one agent. All the agents that leave it unchanged share one buffer, and so do all the targets
+   * of an agent that changes it.
+   */
   function sectionOf(parsed: Skill, part: ComposedPart, supportPrefix: string, isSkill = false): Buffer {
-    const render = (source: string) => Buffer.from(renderPart(source, parsed.analysis, part, supportPrefix, isSkill));
-    if (!isShared(part) || (isSkill && parsed.analysis.legend !== undefined)) return render(sourceOf(parsed));
-    const hasFiles = parsed.supportFiles.length > 0;
-    const prefix = hasFiles ? supportPrefix : "";
-    const isForSkill = hasFiles && isSkill;
-    let known = sections.get(parsed);
-    if (known?.prefix !== prefix || known.isForSkill !== isForSkill) {
-      known = { prefix, isForSkill, bytes: render(sourceOf(parsed, "textForOnce")) };
-      sections.set(parsed, known);
+    const { supportFiles, analysis } = parsed;
+    const namesFiles = supportFiles.length > 0 || part.outside !== undefined || part.edits.some((edit) => edit[3]);
+    const prefix = namesFiles ? supportPrefix : "";
+    const isForSkill = isSkill && (namesFiles || analysis.legend !== undefined);
+    const owner = isShared(part) ? parsed : part;
+    let known = sections.get(owner);
+    if (known?.skill !== parsed || known.prefix !== prefix || known.isForSkill !== isForSkill) {
+      const bytes = Buffer.from(renderPart(sourceOf(parsed), analysis, part, supportPrefix, isSkill));
+      sections.set(owner, (known = { skill: parsed, prefix, isForSkill, bytes }));
     }
     return known.bytes;
   }

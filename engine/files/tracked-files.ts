@@ -15,6 +15,9 @@ export class SourceChanged {
 }
 
 const MOST_KEPT_BYTES = 64 * 1024 * 1024;
+const MOST_PASSING_TEXTS = 64;
+
+type Texts = Map<string, { digest: string; text: string | undefined }>;
 
 /** Makes each file, folder and link an input of the graph. The graph holds digests, never content. */
 export class TrackedFiles implements Files {
@@ -23,7 +26,8 @@ export class TrackedFiles implements Files {
   readonly fetched: (request: string) => Resolved;
   readonly #realPath: (path: string) => string | null;
   readonly #reader: Reader;
-  readonly #texts = new Map<string, { digest: string; text: string | undefined }>();
+  readonly #texts: Texts = new Map();
+  readonly #passingTexts: Texts = new Map();
   readonly #kept = new Map<string, Buffer>();
   #keptSize = 0;
   #lastRead: { digest: string; bytes: Buffer } | undefined;
@@ -59,15 +63,24 @@ export class TrackedFiles implements Files {
 
   /** This adds no dependency, since the caller got the digest from a node that already depends on the file. */
   textWith(path: string, digest: string): string | undefined {
-    const text = this.textForOnce(path, digest);
-    this.#texts.set(path, { digest, text });
+    return this.#textIn(this.#texts, path, digest);
+  }
+
+  /** Like `textWith`, but only the latest few are kept. Thousands would give the garbage collector much to move. */
+  passingText(path: string, digest: string): string | undefined {
+    const text = this.#textIn(this.#passingTexts, path, digest);
+    if (this.#passingTexts.size > MOST_PASSING_TEXTS)
+      this.#passingTexts.delete(this.#passingTexts.keys().next().value as string);
     return text;
   }
 
-  /** Like `textWith`, but the text is not kept. Thousands that are kept give the garbage collector much to move. */
-  textForOnce(path: string, digest: string): string | undefined {
-    const known = this.#texts.get(path);
-    return known?.digest === digest ? known.text : decode(this.bytesWith(path, digest));
+  /** Leaves the text last in the map's order. */
+  #textIn(texts: Texts, path: string, digest: string): string | undefined {
+    let known = texts.get(path);
+    if (known?.digest !== digest) known = { digest, text: decode(this.bytesWith(path, digest)) };
+    texts.delete(path);
+    texts.set(path, known);
+    return known.text;
   }
 
   /**
