@@ -1,6 +1,7 @@
 // Every build loads this file, so it imports nothing heavy.
 import type { Stats } from "node:fs";
 import { crc32 } from "node:zlib";
+import { groupBy } from "../support/collections.ts";
 import { argumentOf, type Id } from "../support/ids.ts";
 import { realPathOf, statOf } from "./disk.ts";
 import { REAL_PATH } from "./ids.ts";
@@ -10,6 +11,7 @@ const MISSING = -1;
 // In the place of a size, for a stamp that watches only where a path leads.
 const PLACE_ONLY = -2;
 const UNTRUSTED = Number.NaN;
+const MOST_INODE_SEARCHES = 16;
 
 // A second save within one tick of the file system's clock leaves the stamp as it was.
 const FINE_TICK_MS = 25;
@@ -117,13 +119,19 @@ export class Stamps {
     this.#set(id, undefined, false);
   }
 
-  /** Ids by inode, of those that `matches` picks. */
-  byInode(matches: (id: Id) => boolean): Map<number, Id> {
-    const found = new Map<number, Id>();
-    this.#ids.forEach((id, position) => {
-      if (matches(id)) found.set(this.#values[position * FIELDS + 3] as number, id);
-    });
-    return found;
+  /** Finds the ids with an inode. A save asks for one or two, and only many questions are worth an index. */
+  inodeFinder(): (inode: number) => readonly Id[] {
+    let asked = 0;
+    let index: Map<number | undefined, Id[]> | undefined;
+    return (inode) => {
+      const { ids, values } = this;
+      if (++asked > MOST_INODE_SEARCHES)
+        return (index ??= groupBy(ids, (_, position) => values[position * FIELDS + 3])).get(inode) ?? [];
+      const found: Id[] = [];
+      for (let at = values.indexOf(inode); at !== -1; at = values.indexOf(inode, at + 1))
+        if (at % FIELDS === 3) found.push(ids[(at - 3) / FIELDS] as Id);
+      return found;
+    };
   }
 
   retain(keep: (id: Id) => boolean): void {

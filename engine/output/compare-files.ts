@@ -5,8 +5,7 @@ import { digestsOf } from "../files/decode.ts";
 import { realPathOf } from "../files/disk.ts";
 import { outputStampId } from "../files/ids.ts";
 import type { Stamps } from "../files/stamps.ts";
-import { groupBy } from "../support/collections.ts";
-import type { Id } from "../support/ids.ts";
+import { argumentOf, type Id } from "../support/ids.ts";
 import type { Changes, Write } from "./changes.ts";
 import { type CompiledOutput, isInstalledCopy, outputKey, recordedDigestsOf } from "./compiled-output.ts";
 import type { OutputRoot } from "./output-root.ts";
@@ -41,7 +40,7 @@ export function compareFiles(
   for (const path of stale) compareStale(comparison, path, wantedAt);
   for (const { path, content, previous, stampId } of changes.writes) {
     if (!previous) continue;
-    const twins = wantedAt(path, stamps.inodeOf(stampId as Id));
+    const twins = wantedAt(path, stamps.inodeOf(stampId as Id) as number);
     const twin = twins.find(({ digest }) => digest !== (content as CompiledOutput).digest);
     if (twin) changes.errors.push(oneFileByTwoNames(outputRoot.shown(twin.path), outputRoot.shown(path)));
   }
@@ -161,20 +160,21 @@ function addConflict(comparison: Comparison, path: string, bytes: Buffer | undef
 }
 
 /** Finds the wanted files that are an existing file under another name: through a link, or in another letter case. */
-type WantedFileFinder = (path: string, inode: number | undefined) => CompiledOutput[];
+type WantedFileFinder = (path: string, inode: number) => CompiledOutput[];
 
 function wantedFileFinder(
-  { outputRoot, stamps }: Comparison,
+  { outputRoot, stamps, changes }: Comparison,
   wanted: readonly CompiledOutput[],
   stampIds: readonly Id[],
 ): WantedFileFinder {
-  let byInode: Map<number | undefined, CompiledOutput[]> | undefined;
+  const withInode = stamps.inodeFinder();
+  let byStampId: Map<Id | undefined, CompiledOutput> | undefined;
+  const fileOf = (id: Id) => (byStampId ??= new Map(wanted.map((file, index) => [stampIds[index], file]))).get(id);
   const real = (path: string) => realPathOf(outputRoot.absolute(path)).toLowerCase();
-  return (path, inode) => {
-    byInode ??= groupBy(wanted, (_, index) => stamps.inodeOf(stampIds[index] as Id));
-    const sameInode = byInode.get(inode) ?? [];
-    return sameInode.filter((file) => file.path !== path && real(file.path) === real(path));
-  };
+  return (path, inode) =>
+    withInode(inode)
+      .flatMap((id) => (changes.stampIds.has(id) && argumentOf(id) !== outputRoot.shown(path) && fileOf(id)) || [])
+      .filter((file) => real(file.path) === real(path));
 }
 
 function isExecutable(stats: Stats | undefined): boolean {

@@ -71,8 +71,11 @@ export async function findLeftovers(
   }
 
   const stampIds: Id[] = [];
-  const here = new Set([...records.files].map((path) => realPathOf(outputRoot.absolute(path))));
-  for (const { file, root, place } of nearby.filter((each) => !here.has(realPathOf(each.file)))) {
+  const here = new Set([...records.files].map((path) => outputRoot.absolute(path)));
+  let realHere: Set<string> | undefined;
+  const isHere = ({ file }: FoundRecord) =>
+    here.has(file) || (realHere ??= new Set([...here].map(realPathOf))).has(realPathOf(file));
+  for (const { file, root, place } of nearby.filter((each) => !isHere(each))) {
     const there = new OutputRoot(outputRoot.config, root);
     const all = new Records(there, [place], stamps, recordMemo);
     const isThis = ({ path }: StoredRecord) => basename(path) === basename(file);

@@ -20,16 +20,9 @@ export function sourceDetector(
   isRead: (id: Id) => boolean,
   takesOutput: (source: string, isPart: boolean) => boolean,
 ): SourceDetector {
-  let sources: Map<number, Id> | undefined;
-  const sourceWith = (inode: number) => {
-    const id = (sources ??= stamps.byInode(isFileOrFolder)).get(inode);
-    if (id === undefined || isRead(id)) return id;
-    // A former source may hide a present one with its inode. That is rare, so only then is every stamp looked up.
-    sources = stamps.byInode((each) => isFileOrFolder(each) && isRead(each));
-    return sources.get(inode);
-  };
+  const withInode = stamps.inodeFinder();
   const matches = (stats: Stats | undefined, file: string, forPart = false) => {
-    const id = stats && sourceWith(stats.ino);
+    const id = stats && withInode(stats.ino).findLast((each) => isFileOrFolder(each) && isRead(each));
     return (
       id !== undefined &&
       !takesOutput(argumentOf(id), forPart) &&

@@ -28,7 +28,8 @@ export class Checkout {
 
   /** The last build's outcome, if the graph's inputs and outputs are as it left them. Call `refresh` first. */
   get lastOutcome(): LastOutcome | undefined {
-    return this.#lastOutcome?.request === this.#request() && !this.options.draft ? this.#lastOutcome : undefined;
+    const last = this.options.draft ? undefined : this.#lastOutcome;
+    return last && last.request === this.#request() ? last : undefined;
   }
 
   /** Undefined says that the next build has work to do, whatever the stamps say. */

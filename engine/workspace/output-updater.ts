@@ -32,6 +32,7 @@ export class OutputUpdater {
   readonly #session: Session;
   readonly #recordMemo: RecordMemo = new Map();
   readonly #digestsAtCommits = new Map<string, Promise<Map<string, string>>>();
+  #searched: Id[] | undefined;
 
   constructor(session: Session) {
     this.#session = session;
@@ -51,7 +52,8 @@ export class OutputUpdater {
 
     const known = Array.from(targets.values(), ({ target }) => target);
     const cache = checkout.options.cache ? [relativeTo(outputRoot.base, checkout.options.cache.dir)] : [];
-    const nearby = findNearbyRecords(outputRoot.base, known, checkout.stamps, cache);
+    const nearby = findNearbyRecords(outputRoot.base, known, checkout.stamps, cache, this.#searched);
+    this.#searched = nearby.stampIds;
     const outDirs = earlierOutDirs(outputRoot, compiler.outputFolders.configured, known);
     const found = new Map([...nearby.found, ...outDirs.found].map((record) => [record.file, record]));
     const leftovers = await findLeftovers(team, compared, [...found.values()], context);

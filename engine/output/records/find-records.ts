@@ -30,15 +30,16 @@ const MOST_NEARBY_FOLDERS = 300;
 
 /**
  * The records near a config: those under its folder, and in the targets' folders of the folders above it. Each folder
- * that is searched gets a stamp, and the search is made again only when one of those differs.
+ * that is searched gets a stamp, and the search is made again only when one of those differs. A caller that
+ * has the stamps of the last search may pass them.
  */
 export function findNearbyRecords(
   start: string,
   targets: readonly KnownTarget[],
   stamps: Stamps,
   skipped: readonly string[],
+  stampIds = stamps.ids.filter((id) => SEARCHED.has(id)),
 ) {
-  let stampIds = stamps.ids.filter((id) => SEARCHED.has(id));
   if (stampIds.length === 0 || !stampIds.every((id) => stamps.isTrusted(id))) {
     stampIds = [];
     const stamp = (path: string) => stamps.take(stampIds[stampIds.push(SEARCHED.of(path)) - 1] as Id);
