@@ -29,34 +29,37 @@ function open(cells) {
   };
 }
 
-test.each([1, 2, 3])("a graph that is settled, and goes through packs and patches, answers as a new one does (seed %i)", (seed) => {
-  const random = randomFrom(seed);
+test.each([1, 2, 3])(
+  "a graph that is settled, and goes through packs and patches, answers as a new one does (seed %i)",
+  (seed) => {
+    const random = randomFrom(seed);
 
-  const cells = Array.from({ length: CELLS }, () => random.below(10));
-  let current = open(cells);
-  let [pack, patch, patches] = [undefined, undefined, 0];
-  for (let step = 0; step < 200; step++) {
-    const edited = Array.from({ length: random.below(3) }, () => random.below(CELLS));
-    for (const index of edited) cells[index] = random.below(10);
-    const ids = edited.map((index) => `cell ${index}`);
-    if (pack && random.below(3) > 0) {
-      current = open(cells);
-      current.graph.restore(new Pack(pack), patch && new Pack(patch), (id) => !ids.includes(id));
-    } else for (const id of ids) current.graph.invalidate(id);
-    expect(current.run()).toEqual(open(cells).run());
-    if (random.below(4) === 0) current.graph.settle();
-    if (pack && edited.length === 0) expect(current.graph.computed).toEqual([]);
+    const cells = Array.from({ length: CELLS }, () => random.below(10));
+    let current = open(cells);
+    let [pack, patch, patches] = [undefined, undefined, 0];
+    for (let step = 0; step < 200; step++) {
+      const edited = Array.from({ length: random.below(3) }, () => random.below(CELLS));
+      for (const index of edited) cells[index] = random.below(10);
+      const ids = edited.map((index) => `cell ${index}`);
+      if (pack && random.below(3) > 0) {
+        current = open(cells);
+        current.graph.restore(new Pack(pack), patch && new Pack(patch), (id) => !ids.includes(id));
+      } else for (const id of ids) current.graph.invalidate(id);
+      expect(current.run()).toEqual(open(cells).run());
+      if (random.below(4) === 0) current.graph.settle();
+      if (pack && edited.length === 0) expect(current.graph.computed).toEqual([]);
 
-    const pieces = current.graph.patch();
-    patch = pieces && Buffer.concat(pieces);
-    if (patch) patches++;
-    else {
-      pack = Buffer.concat(current.graph.pack());
-      current.graph.markSaved();
+      const pieces = current.graph.patch();
+      patch = pieces && Buffer.concat(pieces);
+      if (patch) patches++;
+      else {
+        pack = Buffer.concat(current.graph.pack());
+        current.graph.markSaved();
+      }
     }
-  }
-  expect(patches).toBeGreaterThan(40);
-});
+    expect(patches).toBeGreaterThan(40);
+  },
+);
 
 test("a settled graph keeps its values, and still names the cause of a change", () => {
   const graph = new Graph();
