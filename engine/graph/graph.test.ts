@@ -53,7 +53,7 @@ test("a restored graph probes only the inputs that are in doubt, and names the c
   const first = spreadsheet({ ...CELLS });
   first.run();
   const second = spreadsheet({ ...CELLS, a: "pear" });
-  second.graph.restore(new Pack(Buffer.concat(first.graph.pack())), undefined, (id) => id !== "cell a");
+  second.graph.restore(new Pack(first.graph.pack()), undefined, (id) => id !== "cell a");
   expect(second.run()).toMatchObject({ value: "PEAR", probed: ["a"] });
   expect(second.graph.explain("shout ")).toEqual({ inputs: ["cell switch", "cell a"], cause: "cell a" });
 });
@@ -62,7 +62,7 @@ test("an offered result is taken only where all that it read is the same", () =>
   const first = spreadsheet({ ...CELLS });
   first.run();
   const second = spreadsheet({ ...CELLS, a: "apple  " });
-  second.graph.offer(new Pack(Buffer.concat(first.graph.pack())), "remote");
+  second.graph.offer(new Pack(first.graph.pack()), "remote");
   expect(second.run()).toMatchObject({ value: "APPLE", computed: ["trimmed a"], notes: ['["apple is long"]'] });
   expect(second.graph.counts).toEqual({ computed: 1, local: 0, remote: 1 });
 });
@@ -89,7 +89,7 @@ test("a patch and the pack before it restore the latest graph, however many save
       (name) => (cell(name) < 0 && graph.note(`${name} is negative`), 2 * cell(name)),
     );
     const sum = graph.rule("sum", () => Object.keys(cells).reduce((total, name) => total + doubled(name), 0));
-    const packFrom = (pieces) => pieces && new Pack(Buffer.concat(pieces));
+    const packFrom = (pieces) => pieces && new Pack(pieces);
     if (pack) graph.restore(packFrom(pack), packFrom(patch), () => true);
     const run = (changes = {}) => {
       Object.assign(cells, changes);

@@ -110,7 +110,7 @@ export class Graph<Note> {
   settle(): void {
     const moved = this.#visited.filter(({ trace }) => trace !== this.#baseline?.trace);
     if (!this.#neededAll || moved.length <= this.#size * LARGEST_SHARE_PATCHED) return;
-    const baseline = new Baseline(new Pack(Buffer.concat(this.pack())), this.#nodeOf);
+    const baseline = new Baseline(new Pack(this.pack()), this.#nodeOf);
     this.#baseline = baseline;
     for (const node of this.#visited) {
       node.moveTo(baseline.trace, node.position);
@@ -147,8 +147,8 @@ export class Graph<Note> {
     return this.#nodes.get(id)?.pass === this.#pass || (this.#baseline?.isNeeded(id) ?? false);
   }
 
-  /** All that this pass needed, as the pieces of a pack. */
-  pack(): Uint8Array[] {
+  /** All that this pass needed. */
+  pack(): Buffer {
     this.#unpack();
     return packOf(this.#visited);
   }
@@ -160,7 +160,7 @@ export class Graph<Note> {
   }
 
   /** A pack of only what has changed since the whole one that was saved. Undefined if a whole one would serve better. */
-  patch(): Uint8Array[] | undefined {
+  patch(): Buffer | undefined {
     const changed = this.#visited.filter((node) => !node.isSaved);
     if (!this.#canPatch || changed.length > this.#size * LARGEST_SHARE_PATCHED) return undefined;
     const read = new Set(changed.flatMap((node) => node.dependencies).filter((node) => node.isSaved));
@@ -246,7 +246,7 @@ export class Graph<Note> {
   #apply(patch: Pack, baseline: Baseline, isInputCurrent: (id: Id) => boolean): void {
     const trace = Trace.in(patch, this.#nodeOf);
     for (const index of patch.ids.keys()) {
-      if (!patch.hasValueAt(index)) continue;
+      if (patch.sizeAt(index) === 0) continue;
       const node = trace.nodeAt(index);
       if (node.trace === baseline.trace) baseline.doubt(node.index);
       node.restoreFrom(trace, index);

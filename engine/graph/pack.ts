@@ -1,6 +1,7 @@
 // A pack is a whole graph in one buffer: one cache entry per node would cost more than computing the node.
 
 import type { Id } from "../support/ids.ts";
+import { MOST_BYTES_PER_UNIT } from "../support/text.ts";
 import type { Node } from "./node.ts";
 
 const DIGEST_LENGTH = 64;
@@ -23,9 +24,9 @@ export class Pack {
   /** A node's dependencies are `edges` from its entry here up to the next, as positions in the order of reading. */
   readonly edgeStarts: Uint32Array;
   readonly edges: Uint32Array;
-  readonly valueStarts: Uint32Array;
+  readonly #valueStarts: Uint32Array;
   /** Each node's value as JSON. */
-  readonly values: Buffer;
+  readonly #values: Buffer;
   readonly #digests: string;
   #positions: Map<string, number> | undefined;
 
@@ -43,9 +44,9 @@ export class Pack {
     this.causes = new Map(header.causes);
     this.#digests = take(count * DIGEST_LENGTH).toString("latin1");
     this.edgeStarts = numbers(count + 1);
-    this.valueStarts = numbers(count + 1);
+    this.#valueStarts = numbers(count + 1);
     this.edges = numbers(header.edges);
-    this.values = bytes.subarray(offset);
+    this.#values = bytes.subarray(offset);
   }
 
   positionOf(id: Id): number | undefined {
@@ -60,24 +61,22 @@ export class Pack {
     return this.#digests.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH);
   }
 
-  /** False for a node that a patch names only because others read it. */
-  hasValueAt(index: number): boolean {
-    return this.valueStarts[index] !== this.valueStarts[index + 1];
+  /** Of a value, in bytes. It is 0 for a node that a patch names only because others read it. */
+  sizeAt(index: number): number {
+    return this.#valueStarts[index + 1]! - this.#valueStarts[index]!;
+  }
+
+  copyValueAt(index: number, target: Buffer, at: number): number {
+    return this.#values.copy(target, at, this.#valueStarts[index], this.#valueStarts[index + 1]);
   }
 
   valueAt(index: number): unknown {
-    return JSON.parse(this.values.toString("utf8", this.valueStarts[index], this.valueStarts[index + 1]));
+    return JSON.parse(this.#values.toString("utf8", this.#valueStarts[index], this.#valueStarts[index + 1]));
   }
 }
 
-/** New values, or a stretch of another pack's. After a small change nearly all values are one stretch. */
-type Values = { readonly json: string[] } | { readonly from: Buffer; readonly start: number; end: number };
-
-/**
- * A pack in pieces, since most of it can be written out without another copy. Whatever `nodes` have read must be among
- * them or among `named`, of which it keeps only the ids and digests.
- */
-export function packOf(nodes: readonly Node[], named: readonly Node[] = []): Uint8Array[] {
+/** Whatever `nodes` have read must be among them or among `named`, of which the pack keeps only the ids and digests. */
+export function packOf(nodes: readonly Node[], named: readonly Node[] = []): Buffer {
   const all = named.concat(nodes);
   const sorts = all.map((node) => node.kind.sort[0]).join("");
   const header: Omit<Header, "edges"> = { ids: all.map((node) => node.id), sorts, notes: [], causes: [] };
@@ -89,43 +88,37 @@ export function packOf(nodes: readonly Node[], named: readonly Node[] = []): Uin
 
   const tables = new Uint32Array(2 * (all.length + 1) + edgeCount);
   const [valueStarts, edges] = [tables.subarray(all.length + 1), tables.subarray(2 * (all.length + 1))];
-  const values: Values[] = [];
-  let [edgeEnd, valueEnd] = [0, 0];
+  let edgeEnd = 0;
+  let mostValueBytes = 0;
   for (const node of nodes) {
     const { trace, index, position } = node;
     for (let edge = trace.firstEdgeOf(index), end = trace.firstEdgeOf(index + 1); edge < end; edge++)
       edges[edgeEnd++] = trace.nodeAt(trace.endOf(edge)).position;
     tables[position + 1] = edgeEnd;
-    valueStarts[position + 1] = valueEnd += addValue(values, node);
+    mostValueBytes += trace.pack?.sizeAt(index) ?? MOST_BYTES_PER_UNIT * node.json.length;
     if (node.notes !== "") header.notes.push([position, node.notes]);
     if (node.cause !== "") header.causes.push([position, node.cause]);
   }
 
-  const json = Buffer.from(JSON.stringify({ ...header, edges: edgeCount }));
-  const length = Buffer.alloc(4);
-  length.writeUInt32LE(json.length);
-  return [
-    length,
-    json,
-    Buffer.from(all.map((node) => node.digest).join(""), "latin1"),
-    new Uint8Array(tables.buffer),
-    ...values.map((each) =>
-      "json" in each ? Buffer.from(each.json.join("")) : each.from.subarray(each.start, each.end),
-    ),
-  ];
+  const json = JSON.stringify({ ...header, edges: edgeCount });
+  const digestsAt = 4 + Buffer.byteLength(json);
+  const tablesAt = digestsAt + all.length * DIGEST_LENGTH;
+  const valuesAt = tablesAt + tables.byteLength;
+  // The system gives no memory to the part that is never written.
+  const bytes = Buffer.allocUnsafeSlow(valuesAt + mostValueBytes);
+  const length = valuesAt + writeValues(nodes, bytes.subarray(valuesAt), valueStarts);
+  bytes.writeUInt32LE(bytes.write(json, 4));
+  bytes.write(all.map((node) => node.digest).join(""), digestsAt, "latin1");
+  bytes.set(new Uint8Array(tables.buffer), tablesAt);
+  return bytes.subarray(0, length);
 }
 
-/** Returns the value's length in bytes. */
-function addValue(values: Values[], { trace: { pack }, index, json }: Node): number {
-  const last = values.at(-1);
-  if (!pack) {
-    if (last && "json" in last) last.json.push(json);
-    else values.push({ json: [json] });
-    return Buffer.byteLength(json);
+/** Notes in `starts` where each value lies, and returns the length of them all. */
+function writeValues(nodes: readonly Node[], values: Buffer, starts: Uint32Array): number {
+  let end = 0;
+  for (const { trace, index, json, position } of nodes) {
+    end += trace.pack ? trace.pack.copyValueAt(index, values, end) : values.write(json, end);
+    starts[position + 1] = end;
   }
-  const start = pack.valueStarts[index]!;
-  const end = pack.valueStarts[index + 1]!;
-  if (last && "from" in last && last.from === pack.values && last.end === start) last.end = end;
-  else values.push({ from: pack.values, start, end });
-  return end - start;
+  return end;
 }

@@ -49,11 +49,10 @@ test.each([1, 2, 3])(
       if (random.below(4) === 0) current.graph.settle();
       if (pack && edited.length === 0) expect(current.graph.computed).toEqual([]);
 
-      const pieces = current.graph.patch();
-      patch = pieces && Buffer.concat(pieces);
+      patch = current.graph.patch();
       if (patch) patches++;
       else {
-        pack = Buffer.concat(current.graph.pack());
+        pack = current.graph.pack();
         current.graph.markSaved();
       }
     }

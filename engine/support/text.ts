@@ -13,6 +13,9 @@ export function lineNumberAt(text: string, offset: number): number {
   return line;
 }
 
+/** In UTF-8, for each unit of a string's length. */
+export const MOST_BYTES_PER_UNIT = 3;
+
 /** Content in pieces. Agents that share a skill share its bytes, so pass pieces on where you can. */
 export type Chunks = readonly (string | Uint8Array)[];
 

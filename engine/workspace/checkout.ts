@@ -62,13 +62,13 @@ export class Checkout {
     return cache?.remote?.canWrite && !offline ? cache.remote.url.replace(/(?<=\/\/).*@|\?.*/g, "") : undefined;
   }
 
-  save(graph: readonly Uint8Array[], onFailure: (thrown: unknown) => void): void {
+  save(graph: Buffer, onFailure: (thrown: unknown) => void): void {
     this.#snapshot?.write(this.#head(), graph, onFailure);
   }
 
   /** False if the snapshot no longer has the graph that this is a patch for. */
-  savePatch(patch: readonly Uint8Array[]): boolean {
-    return this.#snapshot?.writeHead({ ...this.#head(), patch: Buffer.concat(patch) }) ?? false;
+  savePatch(patch: Buffer): boolean {
+    return this.#snapshot?.writeHead({ ...this.#head(), patch }) ?? false;
   }
 
   #head(): SnapshotHead {

@@ -70,14 +70,11 @@ export class SavedResults {
     const isShared = isKept && (uploads || sharing.unshared >= FEWEST_NODES_WORTH_SHARING);
     const patch = isKept && !isShared ? graph.patch() : undefined;
     if (patch && this.#checkout.savePatch(patch)) return;
-    const pack = isKept ? graph.pack() : [];
+    const pack = isKept ? graph.pack() : Buffer.alloc(0);
     graph.markSaved();
     if (isShared) {
       const { local, remote } = await this.#stores.open();
-      await sharePack(graph, nodes.targetIds, this.#indexKey(), Buffer.concat(pack), [
-        local,
-        uploads ? remote : undefined,
-      ]);
+      await sharePack(graph, nodes.targetIds, this.#indexKey(), pack, [local, uploads ? remote : undefined]);
       sharing.unshared = 0;
       if (uploads) sharing.uploadedTo = uploadsTo;
     }

@@ -22,7 +22,7 @@ function checkout() {
     const snapshot = new Snapshot(cacheDir, { root: "/project", configName: "skillkiln.yaml" });
     return { snapshot, head: snapshot.readHead(), graph: snapshot.readGraph()?.toString() };
   };
-  open().snapshot.write(headOf("first"), [Buffer.from("graph")]);
+  open().snapshot.write(headOf("first"), Buffer.from("graph"));
   const file = snapshotPath(cacheDir, crc32("/project\nskillkiln.yaml\n"));
   const bytesWith = (head) => {
     expect(open().snapshot.writeHead(head)).toBe(true);
@@ -40,12 +40,12 @@ test("a new head keeps the graph, be it longer or shorter than the last", () => 
 });
 
 test.each([
-  ["one of the same length", [Buffer.from("other")], "other"],
-  ["none, as for a config with secrets", [], undefined],
-])("no head is written once another process has replaced the graph with %s", (_, pieces, graph) => {
+  ["one of the same length", Buffer.from("other"), "other"],
+  ["none, as for a config with secrets", Buffer.alloc(0), undefined],
+])("no head is written once another process has replaced the graph with %s", (_, bytes, graph) => {
   const { open } = checkout();
   const { snapshot } = open();
-  open().snapshot.write(headOf("theirs"), pieces);
+  open().snapshot.write(headOf("theirs"), bytes);
   expect(snapshot.writeHead(headOf("ours"))).toBe(false);
   expect(snapshot.readGraph()).toBeUndefined();
   expect(open()).toMatchObject({ head: headOf("theirs"), graph });
@@ -56,7 +56,7 @@ test("no head is written without a graph, or to a snapshot that is gone", () => 
   const { snapshot } = open();
   rmSync(file);
   expect(snapshot.writeHead(headOf("ours"))).toBe(false);
-  snapshot.write(headOf("ours"), []);
+  snapshot.write(headOf("ours"), Buffer.alloc(0));
   expect(snapshot.writeHead(headOf("ours"))).toBe(false);
 });
 

@@ -82,8 +82,8 @@ export class Snapshot {
   }
 
   /** A snapshot that cannot be written only costs the next build time, so `onFailure` hears of that. */
-  write(head: SnapshotHead, graph: readonly Uint8Array[], onFailure?: (thrown: unknown) => void): void {
-    this.#graph = extentOf(graph);
+  write(head: SnapshotHead, graph: Buffer, onFailure?: (thrown: unknown) => void): void {
+    this.#graph = extentOf([graph]);
     const { preamble, pieces } = this.#encode(head, this.#graph);
     const temporary = `${this.#path}.${process.pid}.tmp`;
     try {
@@ -91,7 +91,7 @@ export class Snapshot {
       try {
         const descriptor = openSync(temporary, "w");
         try {
-          writevSync(descriptor, [preamble, ...graph, ...pieces]);
+          writevSync(descriptor, [preamble, graph, ...pieces]);
         } finally {
           closeSync(descriptor);
         }

@@ -40,11 +40,11 @@ export class Stores {
   };
 
   /** Makes room in the cache folder for a file that is kept outside the store. */
-  async makeRoomFor(pieces: readonly Uint8Array[]): Promise<boolean> {
+  async makeRoomFor(file: Buffer): Promise<boolean> {
     if (!this.#settings) return false;
     const { SizeBound } = await import("../../cache/maintenance.ts");
     try {
-      return new SizeBound(this.#settings).makeRoom(pieces.reduce((sum, { length }) => sum + length, 0));
+      return new SizeBound(this.#settings).makeRoom(file.length);
     } catch (thrown) {
       this.noteFailedWrite(thrown);
       return false;

@@ -23,8 +23,9 @@ export async function inputsWith(options: ResolvedOptions): Promise<TeamInputs> 
 
   const { inputs, stamps } = await (await import("./trace-inputs.ts")).traceInputs(options);
   if (inputs.state === "exact")
-    memo?.write({ ids: stamps.ids, stamps: stamps.values, sharing: { unshared: 0 } }, [
+    memo?.write(
+      { ids: stamps.ids, stamps: stamps.values, sharing: { unshared: 0 } },
       Buffer.from(JSON.stringify(inputs)),
-    ]);
+    );
   return inputs;
 }
