@@ -3,6 +3,7 @@ import { parentPort } from "node:worker_threads";
 import { decode } from "../files/decode.ts";
 import { analyzeSkill, renderPart } from "../markdown/index.ts";
 import type { SkillInput } from "../markdown/types.ts";
+import { MOST_BYTES_PER_UNIT } from "../support/text.ts";
 
 export type Request = readonly { readonly input: Omit<SkillInput, "source">; readonly bytes: Uint8Array }[];
 
@@ -14,13 +15,13 @@ export interface Reply {
   readonly ends: readonly number[];
 }
 
-const MOST_BYTES_PER_UNIT = 3;
-
 // While the config is being read there is nothing else to do, and the first parse is the slowest.
 const SAMPLE = "---\nname: a\n---\n# A\n\nSee [b](b.md) and `c`.\n\n## D\n\n- e\n\n```\nf\n```\n";
 analyzeSkill({ name: "a", file: "a/SKILL.md", folderName: "a", source: SAMPLE, supportFiles: [] });
 
-parentPort?.on("message", (request: Request) => {
+parentPort?.on("message", (request: Request | null) => {
+  // No more will come. By ending now, the thread gives its memory to the rest of the build.
+  if (request === null) return parentPort?.close();
   const results = request.map(({ input, bytes }) => {
     const source = decode(bytes);
     const analysis = source === undefined ? null : analyzeSkill({ ...input, source });

@@ -58,20 +58,27 @@ export class Analyzer {
   async startThread(): Promise<boolean> {
     if (availableParallelism() < 2) return false;
     const { Worker } = await import("node:worker_threads");
-    this.#worker = new Worker(new URL("../cli/analysis-worker.cjs", import.meta.url), { execArgv: [] })
+    // Nothing that it makes lives long, so a larger young generation would only take memory.
+    const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 6 } };
+    this.#worker = new Worker(new URL("../cli/analysis-worker.cjs", import.meta.url), options)
       .on("error", () => this.stopThread())
       .on("message", (reply: Reply) => this.#receive(reply));
     return true;
   }
 
-  /** Hands the thread a skill to parse. They go in batches, so call `flush` after the last. */
+  /** Hands the thread a skill to parse. They go in batches, so call `finish` after the last. */
   enqueue(job: AnalysisJob & { readonly bytes: Buffer }): void {
     const key = analysisKeyOf(job);
     if (this.#pool?.has(key) || this.#ahead.has(key)) return;
-    if (this.#unsent.set(key, { input: job.input, bytes: job.bytes }).size === BATCH) this.flush();
+    if (this.#unsent.set(key, { input: job.input, bytes: job.bytes }).size === BATCH) this.#flush();
   }
 
-  flush(): void {
+  finish(): void {
+    this.#flush();
+    this.#worker?.postMessage(null);
+  }
+
+  #flush(): void {
     const keys = [...this.#unsent.keys()];
     if (this.#worker && keys.length > 0) {
       let finish = () => {};

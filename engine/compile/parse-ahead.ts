@@ -30,5 +30,5 @@ export async function parseAhead(
     const job = argument === undefined ? undefined : await untilReady(() => nodes.analysisJobOf(argument));
     if (job) analyzer.enqueue(job);
   }
-  analyzer.flush();
+  analyzer.finish();
 }
