@@ -1,14 +1,13 @@
 // Lock libraries for Node judge a holder dead by its age. That makes the build after a killed one wait for seconds,
 // and takes the lock from a live build that is busy writing. Asking whether the process lives does neither.
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { digestOf } from "../../../cache/digest.ts";
 import { statOf, unlessMissing } from "../../files/disk.ts";
 import { isSystemError, reasonOf } from "../../support/system-error.ts";
+import { isAtWork } from "./live-process.ts";
 
-// Process ids are reused, so even a ticket that seems alive expires.
-const LONGEST_HOLD_MS = 5 * 60_000;
 const LONGEST_WAIT_MS = 30_000;
 const WAIT_BEFORE_SAYING_SO_MS = 3000;
 const TICKET = /^\d+-\d+-\w*$/;
@@ -82,14 +81,5 @@ function discard(ticket: string): void {
 
 function isAlive(ticket: string): boolean {
   const [pid, since] = ticket.split("-").map(Number) as [number, number];
-  if (Date.now() - since > LONGEST_HOLD_MS) return false;
-  // In a container, every run can have the same process id.
-  if (pid === process.pid) return since >= Date.now() - process.uptime() * 1000;
-  try {
-    // Where nothing reaps orphans, as in many containers, a killed process keeps its id as a zombie.
-    if (process.platform === "linux") return !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, "latin1"));
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return isAtWork(pid, since);
 }

@@ -1,11 +1,10 @@
 import { realPathOf, statOf } from "../../files/disk.ts";
 import type { Finding } from "../../support/diagnostic.ts";
-import { childOf, parentOf } from "../../support/paths.ts";
+import { parentOf } from "../../support/paths.ts";
 import { isCompiled, type Write } from "../changes.ts";
 import { type OutputRoot } from "../output-root.ts";
 import { inTheWay, oneFileByTwoNames } from "../refusals.ts";
-
-export const TEMPORARY = /(^|\/)\.[\da-z]+-\d+\.skillkiln-tmp$/;
+import { temporaryNamer } from "./temporaries.ts";
 
 export interface StagedWrite {
   readonly write: Write;
@@ -72,12 +71,6 @@ export function stageWrites(outputRoot: OutputRoot, writes: readonly Write[], re
 export function stageRemovals(paths: readonly string[]): StagedRemoval[] {
   const nextTemporaryIn = temporaryNamer();
   return paths.map((path) => ({ path, temporary: nextTemporaryIn(parentOf(path)) }));
-}
-
-function temporaryNamer(): (folder: string) => string {
-  const series = Math.random().toString(36).slice(2, 10) || "0";
-  let count = 0;
-  return (folder) => childOf(folder, `.${series}-${count++}.skillkiln-tmp`);
 }
 
 function identityOf({ content }: Write): string {

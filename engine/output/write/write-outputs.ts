@@ -1,12 +1,16 @@
+import { dirname } from "node:path";
+import { realPathOf } from "../../files/disk.ts";
 import { RECORD, SEARCHED } from "../../files/ids.ts";
 import { error, type Finding, startOf } from "../../support/diagnostic.ts";
-import { parentOf } from "../../support/paths.ts";
+import { leadsOutside, parentOf } from "../../support/paths.ts";
 import { reasonOf } from "../../support/system-error.ts";
 import { isCompiled, type Write } from "../changes.ts";
 import type { DiskComparison, OutputContext } from "../compare.ts";
 import { LastWritten } from "../records/last-written.ts";
 import { attributesBeside, formatRecord, journalBeside } from "../records/record-format.ts";
-import { stageRemovals, stageWrites, TEMPORARY } from "./staging.ts";
+import type { StoredRecord } from "../records/records.ts";
+import { stageRemovals, stageWrites } from "./staging.ts";
+import { removeAbandoned, TEMPORARY } from "./temporaries.ts";
 import { ChangedMeanwhile, Transaction } from "./transaction.ts";
 
 // With it, git keeps both sides' lines when two branches change a record, and the next build sorts them out.
@@ -56,10 +60,18 @@ export async function writeOutputs(
       if (stamps.isTrusted(searched)) stamps.takeWritten(searched);
     }
   }
+  const outside = writes.flatMap(({ path }) => (leadsOutside(path) ? outputRoot.absolute(path) : []));
+  for (const folder of new Set([outputRoot.config, realPathOf(outputRoot.config), ...outside].map(dirname)))
+    removeAbandoned(folder);
   const lastWritten = new LastWritten(outputRoot, context.repository);
   for (const { path, text = "", isCurrent } of kept)
     if (!isCurrent || lastWritten.read(path) !== text) lastWritten.write(path, text);
   return [];
+}
+
+/** `prune` may keep no record at all, and then has its journal beside one that goes. */
+function emptied({ path, place, team = "", config = "", listed = false, placedBy }: StoredRecord) {
+  return { path, folder: place.folder, header: { team, config, listed, placedBy, usersPieces: [] }, unrecorded: [] };
 }
 
 interface Bookkeeping extends Pick<DiskComparison, "updates" | "obsolete"> {
@@ -82,12 +94,14 @@ export async function changeFiles(
   try {
     for (const path of obsolete.flatMap(({ temporaries }) => temporaries))
       if (TEMPORARY.test(path)) transaction.discard(path);
-    updates.forEach(({ path, folder, header, unrecorded }, index) => {
-      const temporaries =
-        index === 0 ? [...staged, ...goneFiles, ...goneRecords].map(({ temporary }) => temporary) : [];
-      if (unrecorded.length + temporaries.length === 0) return;
-      transaction.appendToJournal(journalBeside(path), `\n${formatRecord(header, folder, unrecorded, temporaries)}`);
-    });
+    (updates.length > 0 ? updates : obsolete.slice(0, 1).map(emptied)).forEach(
+      ({ path, folder, header, unrecorded }, index) => {
+        const temporaries =
+          index === 0 ? [...staged, ...goneFiles, ...goneRecords].map(({ temporary }) => temporary) : [];
+        if (unrecorded.length + temporaries.length === 0) return;
+        transaction.appendToJournal(journalBeside(path), `\n${formatRecord(header, folder, unrecorded, temporaries)}`);
+      },
+    );
     for (const each of staged) {
       const { content } = each.write;
       transaction.stage(each, isCompiled(content) ? await contentOf(content) : [content]);
