@@ -196,6 +196,28 @@ describe.each(Object.keys(WATCHERS))("%s", (host) => {
     }
   });
 
+  test("follows its config to another of the usual names", async () => {
+    const { rig, printed, reaches, seesEdits } = await watching();
+    for (const [from, to] of [
+      ["skillkiln.yaml", "skillkiln.yml"],
+      ["skillkiln.yml", "skillfold.yaml"],
+    ]) {
+      fs.renameSync(rig.path(from), rig.path(to));
+      await settled();
+      await seesEdits();
+      rig.replace(to, "description: Builds.", `description: Builds. From ${to}.`);
+      await reaches(`From ${to}.`);
+    }
+    expect(printed()).not.toContain("missing-file");
+    expect(rig.json(["--check", "--no-cache"]).codes).toEqual([]);
+
+    rig.remove("skillfold.yaml");
+    await eventually(printed).toContain("missing-file");
+    await settled();
+    rig.write({ "skillkiln.yml": SMALL_TEAM["skillkiln.yaml"].replace("Builds.", "Is back.") });
+    await reaches("Is back.");
+  });
+
   test("starts on a broken config, and keeps a hand-edited output until it is moved", async () => {
     const { rig, printed, reaches } = await watching({ "skillkiln.yaml": "name: [" });
     expect(printed()).toContain("skillkiln.yaml:1");

@@ -33,15 +33,19 @@ export class HostedTeam {
   lastGood: Overview | undefined;
   /** The local override's name, if there is one. */
   override: string | undefined;
-  /** The command that builds what the plugin does. */
-  readonly #command: string;
+  readonly #options: TeamOptions;
 
   constructor(options: TeamOptions) {
-    const { cwd = ".", targets, outDir } = options;
     this.team = openTeam(options);
+    this.#options = options;
+  }
+
+  /** The command that builds what the plugin does. */
+  get #command(): string {
+    const { cwd = ".", targets, outDir } = this.#options;
     const typed = (path: string) => normalizePath(relative(".", resolve(cwd, path))) || ".";
     const config = typed(this.configPath);
-    this.#command = buildCommandFor({
+    return buildCommandFor({
       config: config === configIn(".") ? undefined : config,
       target: targets,
       "out-dir": outDir && typed(outDir),

@@ -68,6 +68,11 @@ export function resolveOptions(options: TeamOptions): ResolvedOptions {
   };
 }
 
+/** Whether the config is whichever file of the usual names its folder has, and not one that the options name. */
+export function findsConfigByName({ cwd = ".", config }: TeamOptions): boolean {
+  return config === undefined || statOf(resolve(cwd, config))?.isDirectory() === true;
+}
+
 /** `config` is absolute. */
 export function placeOf(config: string): Pick<ResolvedOptions, "root" | "configName"> {
   return { root: realPathOf(dirname(config)), configName: basename(config) };

@@ -2,14 +2,18 @@
 import { resolve } from "node:path";
 import type { Query } from "../compile/compiler.ts";
 import { type Answer, type BuildOptions, type BuildResult, isOk } from "../compile/results.ts";
-import { SEARCHED } from "../files/ids.ts";
+import { configIn } from "../files/disk.ts";
+import { FILE, SEARCHED } from "../files/ids.ts";
 import type { FlowOptions } from "../queries/flow.ts";
 import type { Values } from "../run/program.ts";
+import type { Id } from "../support/ids.ts";
+import { CONFIG_NAMES } from "../support/names.ts";
+import { orUndefined } from "../support/or-undefined.ts";
 import { relativeTo } from "../support/paths.ts";
 import type { Watchable, Watcher, WatchListener, WatchOptions } from "../watch/types.ts";
 import type { Builder } from "./build.ts";
 import { Checkout } from "./checkout.ts";
-import { resolveOptions, type TeamOptions } from "./options.ts";
+import { findsConfigByName, resolveOptions, type TeamOptions } from "./options.ts";
 import type { Runs } from "./runs.ts";
 import type { QueryOptions, Session } from "./session.ts";
 
@@ -22,10 +26,11 @@ export interface AskOptions {
 export class Team {
   /** The root config's folder. All paths in results are relative to it. */
   readonly root: string;
-  readonly configName: string;
-  readonly #checkout: Checkout;
   readonly #cwd: string;
   readonly #namesConfig: boolean;
+  /** The files of which one is the config. None, if the options name it. */
+  readonly #candidates: readonly Id[];
+  #checkout: Checkout;
   #session: Session | undefined;
   #builder: Builder | undefined;
   #runs: Runs | undefined;
@@ -38,17 +43,21 @@ export class Team {
   constructor(options: TeamOptions = {}) {
     const resolved = resolveOptions(options);
     this.root = resolved.root;
-    this.configName = resolved.configName;
     this.#cwd = resolved.cwd;
     this.#namesConfig = options.config !== undefined;
+    this.#candidates = findsConfigByName(options) ? CONFIG_NAMES.map((name) => FILE.of(name)) : [];
     this.#checkout = new Checkout(resolved);
+  }
+
+  get configName(): string {
+    return this.#checkout.options.configName;
   }
 
   /** Brings the outputs up to date, or with `check` only says whether they are. */
   build(options: BuildOptions = {}): Promise<BuildResult> {
     if (this.#checkout.options.draft && !options.check) throw new Error("A draft cannot be written");
     return this.#inTurn(() => {
-      this.#checkout.refresh();
+      if (!this.#followConfig()) this.#checkout.refresh();
       return this.#build(options, false);
     });
   }
@@ -59,13 +68,16 @@ export class Team {
     const watchable: Watchable = {
       root: this.root,
       // A watcher need not hear of every new file in the project. Its last build looks at those folders again.
-      stampIds: () => this.#checkout.stamps.ids.filter((id) => !SEARCHED.has(id)),
+      stampIds: () => [...this.#checkout.stamps.ids.filter((id) => !SEARCHED.has(id)), ...this.#candidates],
       build: ({ isHeld }) => this.build({ ...options, isHeld }),
       warmUp: () => this.#inTurn(async () => (await this.#open()).warmUp()),
       changedAmong: (ids) => this.#inTurn(async () => this.#checkout.refresh(ids)),
       rebuild: (ids, { always, isHeld, isQuiet }) =>
         this.#inTurn(async () => {
-          const changed = this.#checkout.refresh(ids);
+          // The save of another source may come while an editor has moved the config aside for a moment.
+          const mayBeRenamed = ids.length === 0 || this.#candidates.some((id) => ids.includes(id));
+          const changed =
+            mayBeRenamed && this.#followConfig() ? [FILE.of(this.configName)] : this.#checkout.refresh(ids);
           if (this.#wasAsked || always) this.#checkout.remember(undefined);
           else if (changed.length === 0) return undefined;
           const result = await this.#build({ ...options, isHeld }, true);
@@ -210,10 +222,22 @@ export class Team {
 
   #withSession<T>(work: (session: Session) => Promise<T>, { asLastSeen }: AskOptions = {}): Promise<T> {
     return this.#inTurn(async () => {
-      if (!asLastSeen || !this.#session) this.#checkout.refresh();
+      if ((!asLastSeen || !this.#session) && !this.#followConfig()) this.#checkout.refresh();
       this.#wasAsked = true;
       return work(await this.#open());
     });
+  }
+
+  /** Starts afresh, as a new process would, if the folder's config now has another name. Returns whether it did. */
+  #followConfig(): boolean {
+    const { options } = this.#checkout;
+    const configName = this.#candidates.length > 0 && !options.draft && orUndefined(() => configIn(this.root));
+    if (!configName || configName === options.configName) return false;
+    this.#checkout = new Checkout({ ...options, configName });
+    this.#checkout.refresh();
+    this.#checkout.remember(undefined);
+    [this.#session, this.#builder, this.#runs] = [undefined, undefined, undefined];
+    return true;
   }
 
   async #build(options: BuildOptions, hot: boolean): Promise<BuildResult> {
