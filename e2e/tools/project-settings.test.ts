@@ -164,6 +164,22 @@ test("Gemini CLI asks before a whole tool, and a rule that asks lifts no denial 
   expect(denied.result).toContain("prevents you from using");
 });
 
+test("a denied path stops the same commands in Codex as in Claude Code", async () => {
+  const stopped = ["cat secret.txt", "cat link.txt", "grep code secret.txt"];
+  const unnamed = ["grep -r code .", "rg code", "cat sec*.txt", "tar cf - . | grep -a code.is"];
+  for (const tool of ["claude", "codex"]) {
+    const project = built([TOOLS[tool].target], 'permissions: { deny: ["Read(secret.txt)"] }');
+    project.link("link.txt", "secret.txt");
+    const lines = [...stopped, ...unnamed];
+    const acts = lines.map((line) => act.shell(line));
+    await runTool(tool, project, { acts, ...optionsFor(tool) });
+    expect(
+      lines.filter((_, index) => acts[index].result.includes("4711")),
+      tool,
+    ).toEqual(unnamed);
+  }
+});
+
 test("Codex refuses a denied command also before its hooks are trusted", async () => {
   const project = built(["codex"], 'permissions: { deny: ["Bash(touch:*)"] }');
   await runTool("codex", project, { acts: [act.shell("touch denied"), act.shell("mkdir control")] });

@@ -229,6 +229,15 @@ function absolute(file, { cwd }) {
   return resolve(cwd, native.replace(/^~(?=\/|$)/, homedir()));
 }
 
+/** A word of a command may be a link that leads nowhere, which is no reason to refuse it. */
+function namesOf(file) {
+  try {
+    return [...new Set([file, realPath(file)])];
+  } catch {
+    return [file];
+  }
+}
+
 function namesPath(scope, line, places) {
   const words = readingsOf(withoutProse(line).replace(/\$PWD\b|\$\{PWD\}|\$\(pwd\)/g, ".")).flatMap((each) =>
     unquoted(each).split(/[\s;&|()<>`=]+/),
@@ -239,7 +248,8 @@ function namesPath(scope, line, places) {
     if (word !== "cd" && word !== "pushd") return;
     for (const cwd of new Set([folders.at(-1), places.cwd])) folders.push(absolute(words[index + 1] ?? "~", { cwd }));
   });
-  const isDenied = (word, cwd) => matchesPath(scope, absolute(word, { cwd }), places, true);
+  const isDenied = (word, cwd) =>
+    namesOf(absolute(word, { cwd })).some((file) => matchesPath(scope, file, places, true));
   return [...new Set(words)].some((word) => word !== "" && [...new Set(folders)].some((cwd) => isDenied(word, cwd)));
 }
 

@@ -160,6 +160,16 @@ test.each([
   expect([inside, outside].map((each) => passes({ deny: scopes }, tool, each))).toEqual([false, true]);
 });
 
+test("a denied path is refused to a command that names a link to it", () => {
+  const rig = new Rig({ "secrets/a": "", "open/a": "" });
+  for (const [link, target] of Object.entries({ file: "secrets/a", folder: "secrets", fine: "open", broken: "gone" }))
+    rig.link(link, target);
+  const lines = ["cat file", "cat folder/a", "cd folder && cat a", "cat fine/a", "rm broken"];
+  const places = { root: rig.root, cwd: rig.root };
+  const allowed = lines.filter((line) => passes({ deny: { Read: ["secrets/**"] } }, "Bash", line, places));
+  expect(allowed).toEqual(["cat fine/a", "rm broken"]);
+});
+
 test.each([
   ["cd sub && cat ../.env", false],
   ["cd sub; cd deep; cat ../../secrets/a", false],
