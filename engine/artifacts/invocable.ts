@@ -9,6 +9,9 @@ export interface Invocable extends MarkdownSource {
   tokensIn(body: string): Token[];
 }
 
+const textsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+
 /** What comes from git or npm runs no program, and skips no prompt, unless the root config grants that. */
 export function invocable(
   source: MarkdownSource,
@@ -23,18 +26,30 @@ export function invocable(
       signatureOf((name) => fieldOf(document, name), isCommand),
     );
   if (source.isRemote && target !== undefined) {
+    // The text as the target gets it, since a variable could change a command, and a block hide half of a snippet.
+    const { fields, body } =
+      document.varies || document.syntax?.includes("shell") ? source.versionFor(target) : { ...document, body: "" };
+    const filesFor = (value: unknown) => [
+      ...(isCommand ? [] : sources.filesOf(source.file)),
+      ...source
+        .referencesIn(textsIn(value).join("\n"))
+        .flatMap((reference) => reference.copy()?.files ?? [])
+        .map(([path, file]) => ({ ...file, path })),
+    ];
     for (const key of ["hooks", "allowed-tools"] as const) {
-      const set = document.fields.filter(([name, value]) => name.replaceAll("-", "") === key.replace("-", "") && value);
-      const power = { key, what: `sets \`${key}\``, value: set.map(([, value]) => value) };
-      if (set.length > 0) sources.checkTrust(source, power, source.positionOfKey(key));
+      const value = fields.flatMap(([name, set]) =>
+        name.replaceAll("-", "") === key.replace("-", "") && set ? [set] : [],
+      );
+      if (value.length === 0) continue;
+      const power = { key, what: `sets \`${key}\``, value, files: filesFor(value) };
+      sources.checkTrust(source, power, source.positionOfKey(key));
     }
-    // The text as the target gets it, since a block could hide half of a snippet.
-    const body = document.varies || document.syntax?.includes("shell") ? source.versionFor(target).body : "";
     const snippets = tokensIn(body).filter((token) => token.kind === "shell");
     const [shell] = snippets;
     const at = shell && source.positionOf(body.slice(shell.start, shell.end + 8));
     const value = snippets.map(({ end, commandEnd }) => body.slice(end, commandEnd));
-    if (at) sources.checkTrust(source, { key: "shell", what: "runs a shell command when it is loaded", value }, at);
+    const what = "runs a shell command when it is loaded";
+    if (at) sources.checkTrust(source, { key: "shell", what, value, files: filesFor(value) }, at);
   }
   return { ...source, tokensIn };
 }

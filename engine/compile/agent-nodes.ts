@@ -5,12 +5,12 @@ import { byReference, leavesOf, originOf, settingsOf } from "../config/declarati
 import type { AgentSettings, ComposedSkill } from "../config/model.ts";
 import type { Variable } from "../config/setup-model.ts";
 import type { TeamDefinition } from "../config/team-definition.ts";
-import { untrusted } from "../config/trust.ts";
+import { checkPower } from "../config/trust.ts";
 import { variablesOf } from "../config/variables.ts";
 import { type Composition, composeAgent, dedupeSkills } from "../markdown/compose-entry.ts";
 import type { PathMention } from "../markdown/path-mentions.ts";
 import { isPublished } from "../sources/support-files.ts";
-import { error, type Origin, positionAt, startOf } from "../support/diagnostic.ts";
+import { type Origin, positionAt, startOf } from "../support/diagnostic.ts";
 import { isWithin } from "../support/paths.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { FlowNodes, FlowPart } from "./flow-nodes.ts";
@@ -128,14 +128,11 @@ export function defineAgentNodes(
       repeats(JSON.stringify(indexes.map((index) => [found[index]?.argument, parsed[index]?.variant])));
     const parts = parsed.map(partOf);
     const { findings, ...composed } = composeAgent({ name, dedupe: agent.dedupe, parts, dedupeAmong, leadsElsewhere });
-    for (const { file, analysis } of parsed) {
-      if (!analysis.terms.hooks || !isPublished(file)) continue;
-      const problem = untrusted(
-        analysis.name,
-        { key: "hooks", what: "has hooks", value: analysis.terms.hooks },
-        trust(),
-      );
-      if (problem) report(error(startOf(file), problem));
+    for (const { argument, skill } of found) {
+      const { name: skillName, terms } = skill.analysis;
+      if (!terms.hooks || !isPublished(skill.file)) continue;
+      const power = { key: "hooks", what: "has hooks", value: terms.hooks, files: skills.support(argument) };
+      checkPower(skillName, power, trust(), startOf(skill.file), report);
     }
     for (const finding of findings) report(placedIn(parsed, finding));
     return composed;

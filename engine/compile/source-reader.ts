@@ -3,7 +3,7 @@
 import type { Recipient } from "../artifacts/kind.ts";
 import type { MarkdownSource, SourceReader, SourceText, Version } from "../artifacts/markdown-source.ts";
 import { type NamedSource, namedSources } from "../config/named-sources.ts";
-import { untrusted } from "../config/trust.ts";
+import { checkPower } from "../config/trust.ts";
 import { type MarkdownDocument, textFieldOf } from "../markdown/document-types.ts";
 import { positionOf } from "../markdown/restrictions.ts";
 import { bodyRange } from "../markdown/text.ts";
@@ -12,7 +12,7 @@ import type { FoundSource, SourceKind } from "../sources/catalog.ts";
 import { joinPath } from "../sources/confined-paths.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { memoized } from "../support/collections.ts";
-import { error, positionAt, startOf } from "../support/diagnostic.ts";
+import { positionAt, startOf } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
 import type { ConfigNodes } from "./config-nodes.ts";
 import type { NodeContext } from "./node-context.ts";
@@ -146,8 +146,7 @@ export function defineSourceReader(
     filesOf: nodes.shippedFiles,
     textOf: (file, skill, recipient) => textOfFile(file, recipient, inSkill(skill.file)),
     checkTrust({ name, isRemote }, power, at) {
-      const problem = isRemote && untrusted(name, power, trust());
-      if (problem) report(error(at, problem));
+      if (isRemote) checkPower(name, power, trust(), at, report);
     },
   };
   return { reader, openSource: open, textOfFile, trust, ...references };

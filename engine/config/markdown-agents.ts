@@ -10,6 +10,7 @@ import type { ComposedSkill } from "./model.ts";
 import { type Naming, namedSources } from "./named-sources.ts";
 import type { Setup, SourceEntry } from "./setup-model.ts";
 import { checkTrust } from "./trust.ts";
+import { variablesOf } from "./variables.ts";
 
 type Header = Pick<ComposedSkill, "compose" | "settings" | "budget" | "dedupe" | "emit" | "vars"> & {
   readonly name?: string;
@@ -83,7 +84,11 @@ function markdownAgents(setup: Setup, declared: ReadonlyMap<string, Declaration>
       report(error(atKey({ file, path: ["name"] }), { code: "duplicate-name", message, help: "Rename one of them." }));
       return [];
     }
-    if (source.isRemote) checkTrust({ name, at }, header.settings, setup.trust, report);
+    if (source.isRemote) {
+      const variables = [...setup.variables, ...variablesOf(header.vars ?? {}, at, [])];
+      const values = new Map(variables.map((variable) => [variable.name, variable.value]));
+      checkTrust({ name, at }, header.settings, setup.trust, report, values);
+    }
     return { kind: "composed", name, ...header, markdown: source, at };
   });
 }

@@ -1,12 +1,23 @@
+import { posix } from "node:path";
 import { digestOf } from "../../cache/digest.ts";
 import { canonicalText } from "../support/canonical.ts";
-import { atKey, error, type Origin, type Problem, type Report, within } from "../support/diagnostic.ts";
+import {
+  atKey,
+  error,
+  type Finding,
+  hint,
+  type Origin,
+  type Problem,
+  type Report,
+  within,
+} from "../support/diagnostic.ts";
 import { isInstalled } from "../support/paths.ts";
 import type { AgentSettings } from "./model.ts";
 import type { RawConfig } from "./raw.ts";
 
 type Power = "hooks" | "mcpServers" | "permissionMode" | "overrides";
 
+const OWN_FOLDER = /CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT|\{baseDir\}/;
 const HARMLESS_MODES = ["default", "plan", "manual"];
 
 /** `source` is as written, and `path` is where it led. */
@@ -29,20 +40,25 @@ function powersOf(settings: AgentSettings): [Power, ...string[]][] {
   return powers;
 }
 
-/** Something from a remote source gets no power that the root config has not granted to it by name. */
+/**
+ * Something from a remote source gets no power that the root config has not granted to it by name. `variables` are
+ * those that a build fills into its settings.
+ */
 export function checkTrust(
   { name, at }: { readonly name: string; readonly at: Origin },
   settings: AgentSettings,
   trust: RawConfig["trust"],
   report: Report,
+  variables: ReadonlyMap<string, unknown> = new Map(),
 ): void {
   const powers = powersOf(settings);
   const valueAt = (path: string[]) => path.reduce<unknown>((value, key) => Object(value)[key], settings);
   for (const [power, ...path] of powers) {
     // One grant covers all the keys that need it.
     const value = powers.flatMap(([other, ...place]) => (other === power ? [[place, valueAt(place)]] : []));
-    const problem = untrusted(name, { key: power, what: `sets \`${path.join(".")}\``, value }, trust);
-    if (problem) report(error(atKey(within(at, ...path)), problem));
+    const used = [...variables].filter(([variable]) => canonicalText(value).includes(`skillkiln.${variable}`));
+    const asked = { key: power, what: `sets \`${path.join(".")}\``, value: [...value, ...used] };
+    checkPower(name, asked, trust, atKey(within(at, ...path)), report);
   }
 }
 
@@ -51,16 +67,37 @@ export interface UsedPower {
   /** How it is used, as in "sets `hooks`". */
   readonly what: string;
   readonly value: unknown;
+  /** The files that come with it, by their paths in its folder. */
+  readonly files?: readonly Companion[];
 }
 
-/** Undefined if the power is granted, be it for this value or, by its key alone, for any. */
-export function untrusted(
+interface Companion {
+  readonly path: string;
+  readonly digest: string;
+  readonly lfDigest?: string;
+}
+
+/** A build takes a grant without a digest for any value. It leaves a hint, by which `update` sees the value change. */
+export function checkPower(
   name: string,
-  { key, what, value }: UsedPower,
+  { key, what, value, files = [] }: UsedPower,
   trust: RawConfig["trust"],
-): Problem | undefined {
-  if (grantsTo(name, trust).includes(key)) return undefined;
-  return missingGrant(name, { key, what, content: canonicalText(value) }, trust);
+  at: Finding["at"],
+  report: Report,
+): void {
+  const text = canonicalText(value);
+  const problem = missingGrant(name, { key, what, content: text + contentOfScripts(text, files) }, trust);
+  if (!problem) return;
+  if (!grantsTo(name, trust).includes(key)) return report(error(at, problem));
+  report(hint(at, { ...problem, message: `${problem.message}, and its grant does not say with what value` }));
+}
+
+/** A script may load any file beside it, so all of them count but the prose. */
+function contentOfScripts(commands: string, files: readonly Companion[]): string {
+  const isNamed = ({ path }: Companion) => commands.includes(posix.basename(path));
+  const runsOne = OWN_FOLDER.test(commands) || files.some(isNamed);
+  const scripts = runsOne ? files.filter((file) => isNamed(file) || !/\.md$/i.test(file.path)) : [];
+  return scripts.map(({ path, digest, lfDigest }) => `\n${lfDigest ?? digest} ${path}`).join("");
 }
 
 /** Undefined if the power is granted for just this content, so that an update which changes it asks again. */

@@ -24,7 +24,7 @@ export interface Update {
 /** Moves the pins of the named skills or imports, or all pins. It writes the lockfile, and only if the team then compiles. */
 export async function update(session: Session, names: readonly string[]): Promise<Answer<Update>> {
   const { compiler } = session;
-  const before = await session.ask(compileTeam);
+  const { openGrants: openBefore, ...before } = await ask(session);
   // An import whose pin is broken keeps the config from loading, and must still be one that can be named.
   const known: TeamOutline["requests"] =
     before.value?.outline.requests ?? compiler.pins.asked.map((request) => ({ request }));
@@ -45,16 +45,19 @@ export async function update(session: Session, names: readonly string[]): Promis
   }
 
   compiler.resetPins(names.length === 0 || names.flatMap(named).map(({ request }) => request));
-  const after = await session.ask(compileTeam).finally(() => compiler.resetPins());
+  const { openGrants, ...after } = await ask(session).finally(() => compiler.resetPins());
   if (!after.value) return { ...after, value: undefined };
   const { lock, outline } = after.value;
   const skillsOf = (pin: MovedPin) =>
     outline.requests.flatMap(({ request, skill }) => (request === pin.request ? (skill ?? []) : []));
   const moved = (lock?.moved ?? []).map((pin) => ({ ...pin, skills: skillsOf(pin) }));
-  if (!after.ok) {
+  // Each help names the grant for one value, so a new one means that the value has changed.
+  const ungranted = openGrants.filter(({ help }) => !openBefore.some((old) => old.help === help));
+  if (!after.ok || ungranted.length > 0) {
+    const diagnostics = [...ungranted.map((each) => ({ ...each, severity: "error" as const })), ...after.diagnostics];
     // Nobody can grant what they have not seen.
-    const needsReview = after.diagnostics.some(({ code }) => code === "untrusted-setting");
-    return { ...after, value: needsReview ? { moved, agents: [], others: [] } : undefined };
+    const needsReview = diagnostics.some(({ code }) => code === "untrusted-setting");
+    return { ...after, ok: false, diagnostics, value: needsReview ? { moved, agents: [], others: [] } : undefined };
   }
   // The lockfile is beside the config, and the output root may not exist yet.
   const beside = new OutputRoot(compiler.outputRoot.config, undefined);
@@ -69,6 +72,16 @@ export async function update(session: Session, names: readonly string[]): Promis
   return {
     ...after,
     value: { moved, agents, others: unique(others.map(({ kind, name }) => `${kind} ${name}`)).sort() },
+  };
+}
+
+/** Compiles the team. `openGrants` are the settings that only a grant without a digest allows. */
+async function ask(session: Session) {
+  const { diagnostics, ...answer } = await session.ask(compileTeam, { withHints: true });
+  return {
+    ...answer,
+    diagnostics: diagnostics.filter(({ severity }) => severity !== "hint"),
+    openGrants: diagnostics.filter(({ severity, code }) => severity === "hint" && code === "untrusted-setting"),
   };
 }
 
