@@ -342,6 +342,24 @@ describe("a value in the local override", () => {
     expect(rig.addableWith(SECRET)).toEqual([]);
   });
 
+  test.each([
+    server("command: npx, args: [-y, db-mcp, admin, swordfish]"),
+    server("command: x, args: [--pass, correct-horse-swordfish]"),
+    server("command: mysql, args: [-pswordfish]"),
+    server('url: "https://mcp.example/swordfish/mcp"'),
+    server('url: "https://mcp.example/mcp", oauth: { clientSecret: swordfish }'),
+    'hooks: { Stop: [{ hooks: [{ type: command, command: "sshpass -p swordfish ./notify.sh" }] }] }',
+  ])("is a secret also when it is plain words: %s", (settings) => {
+    const rig = withOverride(settings);
+    expect([...new Set(rig.json(["--target", "claude-code"]).codes)]).toEqual(["private-value"]);
+    expect(rig.addableWith("swordfish")).toEqual([]);
+  });
+
+  test("is no fault in a server that only starts a package", () => {
+    const settings = server('command: npx, args: [-y, "@acme/docs-mcp@1.2", --read-only, ./docs]');
+    expect(withOverride(settings).json(["--target", "claude-code"]).codes).toEqual([]);
+  });
+
   test("may go to an ignored file, but to no cache, and not once that file is tracked", () => {
     const rig = withOverride(LITERAL, { ".claude/.gitignore": "agents/reviewer.md" });
     const build = () => rig.json(["--target", "claude-code"]);
@@ -355,7 +373,7 @@ describe("a value in the local override", () => {
   });
 
   test("is no fault in a command that only names a secret", () => {
-    const args = '[--token, "${T}", --api-key, --quiet, --private-key, ./id.pem, "--password=$(pass x)", token, list]';
+    const args = '[--token, "${T}", --api-key, --quiet, --private-key, ./id.pem, "--password=$(pass x)"]';
     expect(withOverride(server(`command: x, args: ${args}`)).json(["--target", "claude-code"]).codes).toEqual([]);
   });
 

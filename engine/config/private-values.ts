@@ -1,7 +1,7 @@
 // The local override, and an import that git ignores, are where people put their tokens.
 import { hasCredentials } from "../support/credentials.ts";
 import type { SkillEntry } from "./model.ts";
-import { hasTokenInLine, hasTokenInUrlPath, isTokenArgument } from "./token-shapes.ts";
+import { mayBePassword, mayHavePasswordInLine, mayHavePasswordInUrlPath } from "./possible-passwords.ts";
 
 type Path = readonly string[];
 
@@ -10,11 +10,9 @@ const HOLDS_SECRETS = /^(?:env|environment|(?:http_)?headers)$/;
 // A bare $NAME is not among these: few tools expand it, and a password can look like that.
 const REFERENCE = /\$\{\{[^}]*\}\}|\$?\{env:\w+\}|\$\{\w+(?::-)?\}/g;
 
-/** Keys whose text is a command line, or a part of one. */
-const IS_COMMAND = /^(?:command|args)$/;
-/** A flag, variable or header that is named like a secret, as in `--api-key x`, `TOKEN=x` and `Authorization: x`. */
-const NAMED_SECRET =
-  /(?:token|secret|passw(?:or)?d|(?:api|access|private|license)[-_]?key|[-_]key|authorization|credentials?)(?:[=:]\s*|(?<=(?:^|\s)-[\w-]{1,60})\s+)["']?((?:(?:bearer|basic) )?[^\s"']+)/gi;
+const NAMED_LIKE_A_SECRET = /(?:token|secret|passw(?:or)?d|api[-_]?key)$/i;
+/** A shell fills these in, so they hold no secret themselves. */
+const EXPANDED = /\$\w+|\$\([^()]*\)/g;
 
 const holdsCredentials = (text: string) => text.includes("://") && hasCredentials(text);
 
@@ -22,35 +20,31 @@ function isLiteral(value: string): boolean {
   return /[\p{L}\p{N}]/u.test(value.replace(REFERENCE, "").replace(/^(?:bearer|basic|token) /i, ""));
 }
 
-/** A shell expands `$NAME` and `$(…)`, and a flag or a path is not the secret itself. */
-const passesSecret = (line: string, from: number) =>
-  [...line.matchAll(NAMED_SECRET)].some(
-    ({ index, 0: { length }, 1: given = "" }) =>
-      index + length > from && isLiteral(given) && !/^(?:bearer |basic )?(?:[$`-]|[.~]*\/)/i.test(given),
-  );
+const unexpanded = (text: unknown) => String(text).replace(REFERENCE, "").replace(EXPANDED, "");
 
-/** Each value that may be a secret, with its place in the settings. `before` is the item before it in a list. */
-function secretsIn(value: unknown, path: Path = [], before: unknown = ""): { path: Path; value: string }[] {
+/** Each value that may be a secret, with its place in the settings. `before` are the earlier words of its command. */
+function secretsIn(value: unknown, path: Path = [], before: readonly unknown[] = []): { path: Path; value: string }[] {
+  if (Array.isArray(value))
+    return value.flatMap((each, index) =>
+      secretsIn(each, [...path, `${index}`], [...before, ...value.slice(0, index)]),
+    );
   if (typeof value === "object" && value !== null) {
-    return Object.entries(value).flatMap(([key, each], index) =>
-      secretsIn(each, [...path, key], Array.isArray(value) ? value[index - 1] : undefined),
+    const { command = "" } = value as { command?: unknown };
+    return Object.entries(value).flatMap(([key, each]) =>
+      secretsIn(each, [...path, key], key === "args" ? [command] : []),
     );
   }
   if (typeof value !== "string" && typeof value !== "number") return [];
   const text = String(value);
-  const flag = typeof before === "string" && before.startsWith("-") ? `${before} ` : "";
-  const literal = text.replace(REFERENCE, "");
-  const isCommand = path.slice(-2).some((key) => IS_COMMAND.test(key));
-  const hasToken = () => {
-    const unexpanded = literal.replace(/\$\w+/g, "");
-    if (hasTokenInUrlPath(unexpanded)) return true;
-    return path.at(-2) === "args" ? isTokenArgument(unexpanded, flag !== "") : isCommand && hasTokenInLine(unexpanded);
-  };
+  const [holder = "", key = ""] = [path.at(-2), path.at(-1)];
+  const isWord = key === "args" || (/^(?:command|args)$/.test(holder) && /^\d+$/.test(key));
   const isSecret =
-    (isCommand && passesSecret(flag + text, flag.length)) ||
-    hasToken() ||
-    HOLDS_SECRETS.test(path.at(-2) ?? "") ||
-    holdsCredentials(literal.replace(/:?(?<=\/\/:?)@|:(?=@)/, ""));
+    (isWord && mayBePassword(unexpanded(text), before.map(unexpanded))) ||
+    (key === "command" && mayHavePasswordInLine(unexpanded(text))) ||
+    mayHavePasswordInUrlPath(unexpanded(text)) ||
+    HOLDS_SECRETS.test(holder) ||
+    NAMED_LIKE_A_SECRET.test(key) ||
+    holdsCredentials(text.replace(REFERENCE, "").replace(/:?(?<=\/\/:?)@|:(?=@)/, ""));
   return isSecret && isLiteral(text) ? [{ path, value: text }] : [];
 }
 
