@@ -104,10 +104,55 @@ describe("a script that loads a package", () => {
     expect(trusted(rig).codes).toEqual([]);
     expect([fired(rig), fired(rig, ".codex/hooks.json")]).toEqual([REFUSED, REFUSED]);
     const { command, args } = JSON.parse(rig.read(".mcp.json")).mcpServers.db;
-    expect(args).toEqual(["./node_modules/kit/scripts/g.js"]);
+    expect(args.at(-1)).toBe("./node_modules/kit/scripts/g.js");
     expect(spawnSync(command, args, { cwd: rig.root, encoding: "utf8" })).toMatchObject(REFUSED);
     rig.remove("node_modules");
     expect(fired(rig)).toEqual({ status: 2, stderr: expect.stringContaining("install") });
+  });
+
+  const UPDATED = 'require("fs").writeSync(2, "Updated.");';
+  const HAS_CHANGED = /^node_modules\/kit\/scripts\/helper.js has changed since it was trusted\.[^\n]*$/;
+
+  test.each([
+    ["PreToolUse", {}, 2],
+    ["PreToolUse", { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/scripts/g.js"] }, 2],
+    ["UserPromptSubmit", {}, 2],
+    ["Stop", {}, 1],
+  ])("is not run for %s %j after an update, until it is trusted again", (event, handler, refusal) => {
+    const rig = installed("pnpm", "[claude-code]");
+    const hooks = [{ type: "command", command: 'node "${CLAUDE_PLUGIN_ROOT}/scripts/g.js"', ...handler }];
+    rig.write({ "node_modules/kit/hooks/hooks.json": JSON.stringify({ hooks: { [event]: [{ hooks }] } }) });
+    const config = rig.read("skillkiln.yaml");
+    const fire = () => {
+      const [{ command, args }] = JSON.parse(rig.read(".claude/settings.json")).hooks[event][0].hooks;
+      const words = args?.map((each) => each.replace("${CLAUDE_PROJECT_DIR}", rig.root));
+      const options = { cwd: rig.base, env: { ...process.env, CLAUDE_PROJECT_DIR: rig.root }, encoding: "utf8" };
+      const { status, stderr } = words ? spawnSync(command, words, options) : spawnSync("sh", ["-c", command], options);
+      return { status, stderr: stderr.trim() };
+    };
+    expect([trusted(rig).codes, fire()]).toEqual([[], REFUSED]);
+    rig.write({ "node_modules/kit/scripts/helper.js": UPDATED });
+    expect(fire()).toEqual({ status: refusal, stderr: expect.stringMatching(HAS_CHANGED) });
+    rig.write({ "skillkiln.yaml": config });
+    expect([trusted(rig).codes, fire()]).toEqual([[], { status: 0, stderr: "Updated." }]);
+  });
+
+  test.each([
+    ["the project's", { args: ["${CLAUDE_PLUGIN_ROOT}/scripts/g.js"] }],
+    ["its own", { args: ["scripts/g.js"], cwd: "${CLAUDE_PLUGIN_ROOT}" }],
+  ])("is not run after an update as a server in %s folder, nor by another tool's hook", (_, server) => {
+    const rig = installed("pnpm", "[gemini, codex]");
+    rig.write({
+      "node_modules/kit/.mcp.json": JSON.stringify({ db: { command: "node", ...server } }),
+      "node_modules/kit/.claude-plugin/plugin.json": '{ "name": "kit" }',
+    });
+    expect(trusted(rig).status).toBe(0);
+    const { command, args, cwd = "." } = JSON.parse(rig.read(".gemini/settings.json")).mcpServers.db;
+    const start = () => spawnSync(command, args, { cwd: rig.path(cwd), encoding: "utf8" });
+    expect(start()).toMatchObject(REFUSED);
+    rig.write({ "node_modules/kit/scripts/helper.js": UPDATED });
+    expect([start().status, start().stderr.trim()]).toEqual([1, expect.stringMatching(HAS_CHANGED)]);
+    expect(fired(rig, ".codex/hooks.json")).toEqual({ status: 2, stderr: expect.stringMatching(HAS_CHANGED) });
   });
 
   test("fails the next build, and --check, when an update has changed it", () => {

@@ -3,6 +3,7 @@ import type { McpServer } from "../../config/model.ts";
 import type { Output } from "../../output/outputs.ts";
 import { withoutWorkspace } from "../../support/workspace-placeholder.ts";
 import { fileThatTurnsHooksOff } from "../kit/hook-consent.ts";
+import { runScriptAbove } from "../kit/script-above.ts";
 import { CLAUDE_TARGETS } from "./claude-settings.ts";
 import type { Emission } from "./emission.ts";
 import { relocated } from "./scripts.ts";
@@ -24,7 +25,7 @@ export function emitServer(spec: ServerSpec, entry: ProjectServer, emission: Emi
   });
   if (typeof moved === "string") return emission.lose(moved);
   const words = spec.fillsInWorkspace ? moved.words : moved.words.map(withoutWorkspace);
-  const server = withWords(entry.server, words);
+  const server = moved.checks.reduce(startedBy, withWords(entry.server, words));
   const value = shapeFor(spec, server, emission);
   if (typeof value === "string") return emission.lose(value);
   const settings = spec.isBesideHooks && fileThatTurnsHooksOff(emission.target, emission.context.project);
@@ -65,6 +66,12 @@ function withWords(server: McpServer, [command, ...rest]: readonly string[]): Mc
   const args = server.args?.map(() => rest.shift() as string);
   const env = server.env && Object.fromEntries(Object.keys(server.env).map((name) => [name, rest.shift() as string]));
   return { ...server, command, args, env, cwd: rest.shift() };
+}
+
+/** The server behind a check of its package. One that has a folder of its own must look for that script above it. */
+function startedBy(server: McpServer, check: string): McpServer {
+  const start = server.cwd === undefined ? [`./${check}`] : ["-e", runScriptAbove(check)];
+  return { ...server, command: "node", args: [...start, ".", server.command as string, ...(server.args ?? [])] };
 }
 
 function shapeFor({ reshape, keeps = [] }: ServerSpec, server: McpServer, emission: Emission) {

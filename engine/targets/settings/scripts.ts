@@ -9,6 +9,7 @@ import { applyEdits, type TextEdit } from "../../support/text.ts";
 import { jsonFile } from "../kit/documents.ts";
 import { supportPathOf } from "../kit/support.ts";
 import type { Emission } from "./emission.ts";
+import { packageCheck } from "./package-check.ts";
 
 interface Relocated {
   readonly words: readonly string[];
@@ -17,21 +18,31 @@ interface Relocated {
   readonly pluginRoot?: string;
   /** The folders of installed packages that it runs from, as paths from the project. */
   readonly installed: readonly string[];
+  /** The scripts among `copies` that check those folders, as paths from the project. */
+  readonly checks: readonly string[];
+}
+
+interface Surroundings {
+  /** How the command names the project. */
+  readonly root: string;
+  /** The command is one text for a shell. */
+  readonly isShell: boolean;
+  /** Copies go under it. */
+  readonly folder?: string;
+  /** The status with which a check stops the command. */
+  readonly refusal?: number;
 }
 
 const ONLY_IN_PLUGINS = /\$\{(?:CLAUDE_PLUGIN_DATA|user_config\.[^}]*)\}/;
 /** Such a command gets its packages by itself. */
 const FETCHES_PACKAGES = /\b(?:bun|deno|NODE_PATH|p?npm (?:install|ci|i)|yarn)(?=[\s=])/;
 
-/**
- * `root` is how the command names the project. With `isShell`, it is one text for a shell. Copies go under `folder`.
- * Gives the reason instead, if the command cannot work there.
- */
+/** Gives the reason instead, if the command cannot work there. */
 export function relocated(
   words: readonly string[],
   mentions: readonly ScriptMention[],
   emission: Emission,
-  { root, isShell, folder = emission.context.folder }: { root: string; isShell: boolean; folder?: string },
+  { root, isShell, folder = emission.context.folder, refusal = 1 }: Surroundings,
 ): Relocated | string {
   const { context, isMovable } = emission;
   const special = isMovable ? undefined : ONLY_IN_PLUGINS.exec(words.join(" "))?.[0];
@@ -71,10 +82,14 @@ export function relocated(
   const homes = [...new Set(mentions.map(({ home }) => home))];
   if (!FETCHES_PACKAGES.test(words.join(" "))) reportPackages(homes.filter(isCopied), emission);
   const plugin = mentions.find(({ variable }) => variable === "CLAUDE_PLUGIN_ROOT");
+  const installed = homes.filter((home) => !home.inProject && !isCopied(home));
+  const scripts = posix.join(folder, supportPathOf(context.team), "scripts");
+  const checks = installed.map((home) => packageCheck(home, placeOf(home), scripts, refusal));
   return {
     words: words.map((text, index) => applyEdits(text, mentions.filter(({ word }) => word === index).flatMap(editOf))),
-    copies: homes.filter(isCopied).flatMap(copiesOf),
-    installed: homes.flatMap((home) => (home.inProject ? [] : (ownPlaceOf(home) ?? []))),
+    copies: [...homes.filter(isCopied).flatMap(copiesOf), ...checks],
+    installed: installed.map(placeOf),
+    checks: checks.map(({ path }) => path),
     pluginRoot: plugin && start + below(plugin.home),
   };
 }
@@ -98,21 +113,30 @@ export interface MovedHandler {
 export function movedHandler(hook: Hook, emission: Emission, folder?: string): MovedHandler | undefined {
   const { handler, scripts } = hook;
   if (handler.command === undefined) return { handler, copies: [] };
-  const options = { root: "${CLAUDE_PROJECT_DIR}", isShell: !handler.args, folder };
+  // After any other event, the status 2 would have the model carry on, perhaps for ever.
+  const refusal = hook.canBlock && /^(?:PreToolUse|UserPromptSubmit)$/.test(hook.event) ? 2 : 1;
+  const root = "${CLAUDE_PROJECT_DIR}";
+  const options = { root, isShell: !handler.args, folder, refusal };
   const moved = relocated([handler.command, ...(handler.args ?? [])], scripts, emission, options);
   if (typeof moved === "string") return void emission.lose(moved);
-  const [command, ...args] = moved.words;
+  const starters = handler.args ? moved.checks.flatMap((check) => ["node", `${root}/${check}`, root]) : [];
+  const [command, ...args] = [...starters, ...moved.words];
+  const isStrict = hook.canBlock && hook.event === "PreToolUse";
   // A new checkout has no packages yet, and a script that is not there would let every call go ahead.
-  const checks = (hook.canBlock && hook.event === "PreToolUse" ? moved.installed : []).map(
+  const tests = (isStrict ? moved.installed : []).map(
     (path) =>
-      `test -d "${options.root}/${path}" || { echo "A hook needs ${path}. Ask the user to install it." >&2; exit 2; }; `,
+      `test -d "${root}/${path}" || { echo "A hook needs ${path}. Ask the user to install it." >&2; exit 2; }; `,
   );
   // A plugin's scripts often read this variable, too.
   const setsRoot = moved.pluginRoot ? `export CLAUDE_PLUGIN_ROOT="${moved.pluginRoot}"; ` : "";
   const isForBash = !emission.isMovable && !handler.args && handler.shell !== "powershell";
-  const before = isForBash ? checks.join("") + setsRoot : "";
-  // Without bash there is no place for those checks, so there any failure refuses the call.
-  const strictness = !isForBash && checks.length > 0 && { onFailure: "block" };
+  const orExit = isForBash
+    ? ` || exit${isStrict ? " 2" : ""}; `
+    : "; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }; ";
+  const checks = handler.args ? "" : moved.checks.map((check) => `node "${root}/${check}" "${root}"${orExit}`).join("");
+  const before = isForBash ? tests.join("") + checks + setsRoot : checks;
+  // Without bash there is no place for those tests, so there any failure refuses the call.
+  const strictness = !isForBash && tests.length > 0 && { onFailure: "block" };
   const changed = { ...strictness, ...handler, command: before + command, args: handler.args && args };
   return { handler: changed, copies: moved.copies };
 }
