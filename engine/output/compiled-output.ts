@@ -19,6 +19,8 @@ export interface CompiledOutput {
     readonly id: string;
     readonly maxFileBytes?: number;
     readonly isDefault?: boolean;
+    /** It runs a script that we wrote, so an equal entry is ours even where no record says so. */
+    readonly isMarked?: boolean;
   };
   /** What it was emitted for. */
   readonly artifact: { readonly kind: string; readonly name: string };

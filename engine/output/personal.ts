@@ -9,6 +9,11 @@ const personalName = (target: string) => `${target}.local`;
 /** With this among its places, `Records` finds the personal records of every target. */
 export const PERSONAL_PLACE: TargetPlace = { name: personalName(""), folder: PERSONAL_FOLDER };
 
+export const personalPlaceOf = ({ name }: TargetPlace): TargetPlace => ({
+  ...PERSONAL_PLACE,
+  name: personalName(name),
+});
+
 /** Makes a target of its own out of each target's personal outputs. */
 export function withPersonalTargets(team: TeamOutputs, records: Records): TeamOutputs {
   const targets = team.targets.flatMap((target) => {

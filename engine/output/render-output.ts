@@ -3,6 +3,8 @@ import type { CompiledOutput } from "./compiled-output.ts";
 import { SHARED_FORMATS } from "./formats/index.ts";
 import type { FileOutput, PartOutput } from "./outputs.ts";
 
+const RUNS_OUR_SCRIPT = /\.\w+\/(?:guard\/(?:hook|runs)\.mjs\b|support\/[\w-]+\/scripts\/)/;
+
 /** An output of any type as a path, the part of that file if it is shared, and the bytes. */
 export interface RenderedOutput extends Pick<CompiledOutput, "path" | "part" | "executable" | "notice"> {
   readonly content: Chunks;
@@ -21,7 +23,9 @@ export function renderOutput(output: FileOutput | PartOutput): RenderedOutput | 
     // Through bytes, so that the id is the one that will be read back, even if it is not valid Unicode.
     const id = Buffer.from(part.id).toString();
     const isDefault = output.type === "key" ? output.isDefault : undefined;
-    return { path, part: { format, id, maxFileBytes: output.maxFileBytes, isDefault }, content: [part.text], notice };
+    const isMarked = (output.type !== "block" && RUNS_OUR_SCRIPT.test(part.text)) || undefined;
+    const { maxFileBytes } = output;
+    return { path, part: { format, id, maxFileBytes, isDefault, isMarked }, content: [part.text], notice };
   }
   return `Skillkiln cannot keep such a ${output.type} in ${path}`;
 }

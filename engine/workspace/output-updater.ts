@@ -5,6 +5,7 @@ import type { Conflict } from "../output/changes.ts";
 import { compareWithDisk, type DiskComparison, type OutputContext } from "../output/compare.ts";
 import type { Drift } from "../output/drift.ts";
 import { findLeftovers, type Leftovers } from "../output/leftovers.ts";
+import { recoverRecords } from "../output/lost-records.ts";
 import { findNearbyRecords } from "../output/records/find-records.ts";
 import { earlierOutDirs } from "../output/records/out-dirs.ts";
 import { attributesBeside } from "../output/records/record-format.ts";
@@ -42,6 +43,8 @@ export class OutputUpdater {
     const { compiler, checkout } = this.#session;
     const { outputRoot, targets } = compiler;
     const context = outputContextOf(this.#session, this.#recordMemo);
+    const lost = await recoverRecords(team, context, { check, force });
+    if (lost.length > 0) return { findings: lost };
     const compared = await compareWithDisk(team, context);
     const { changes } = compared;
     const exposed = exposures(this.#session, team, changes.stampIds);

@@ -1,7 +1,7 @@
 // `git stash` and `git checkout .` put a record back, but leave the untracked files that only its newer version listed.
 // So each record has a copy in git's own folder, which no such command touches.
 
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digestOf } from "../../../cache/digest.ts";
 import type { Repository } from "../../repository/repository.ts";
@@ -29,13 +29,23 @@ export class LastWritten {
     });
   }
 
-  /** A build works without the copy, so a folder that cannot be used is no failure. */
-  #withCopy<T>(record: string, work: (file: string) => T): T | undefined {
+  remove(record: string): void {
+    this.#withCopy(record, (file) => rmSync(file, { force: true }));
+  }
+
+  /** The copy's absolute path. Undefined outside a repository. */
+  fileOf(record: string): string | undefined {
     if (!this.#repository) return undefined;
     // From the top of the repository, so that the copy is still found when the checkout has moved.
     const name = digestOf(relativeTo(this.#repository.top, this.#outputRoot.absolute(record))).slice(0, 16);
+    return join(this.#repository.folder, "skillkiln", name);
+  }
+
+  /** A build works without the copy, so a folder that cannot be used is no failure. */
+  #withCopy<T>(record: string, work: (file: string) => T): T | undefined {
+    const file = this.fileOf(record);
     try {
-      return work(join(this.#repository.folder, "skillkiln", name));
+      return file === undefined ? undefined : work(file);
     } catch (thrown) {
       if (isSystemError(thrown)) return undefined;
       throw thrown;

@@ -8,7 +8,7 @@ import type { Id } from "../../support/ids.ts";
 import { CONFIG_NAMES } from "../../support/names.ts";
 import { childOf, parentOf, relativeTo } from "../../support/paths.ts";
 import { oneLine } from "../../support/text.ts";
-import { outputKey, type TargetPlace } from "../compiled-output.ts";
+import { type CompiledOutput, outputKey, type TargetPlace } from "../compiled-output.ts";
 import { SHARED_FORMATS } from "../formats/index.ts";
 import type { OutputRoot } from "../output-root.ts";
 import {
@@ -111,7 +111,8 @@ export class Records {
   }
 
   /** Whether an output is a part that nothing marks as ours, and that no record lists. If it is there, it is the user's. */
-  isUnclaimed(output: Pick<OwnedOutput, "path" | "part">): boolean {
+  isUnclaimed(output: Pick<CompiledOutput, "path" | "part">): boolean {
+    if (output.part?.isMarked) return false;
     if (!SHARED_FORMATS.get(output.part?.format ?? "")?.isUnmarked || this.isOwn(outputKey(output))) return false;
     return this.digestsIn([...this.own, ...this.others, ...this.orphans], output).length === 0;
   }

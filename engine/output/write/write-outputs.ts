@@ -66,6 +66,8 @@ export async function writeOutputs(
   const lastWritten = new LastWritten(outputRoot, context.repository);
   for (const { path, text = "", isCurrent } of kept)
     if (!isCurrent || lastWritten.read(path) !== text) lastWritten.write(path, text);
+  // A copy that outlived its record would make that look lost.
+  for (const { path } of [...obsolete, ...updates.filter(({ text }) => text === undefined)]) lastWritten.remove(path);
   return [];
 }
 
