@@ -1,4 +1,4 @@
-// Kills of the commands that write where no journal of a build lists their temporary files.
+// Kills of the commands that write without the journal of a build.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { skillText } from "../engine/sources/testing/git-host.ts";
@@ -73,4 +73,23 @@ test("`prune` clears up after a killed one", () => {
     return rig;
   };
   expectRepairs(prepared, ["prune"], ["prune"]);
+});
+
+test.each([
+  ["adopt", "skillkiln.yaml", "# The last line of mine."],
+  ["prune", ".cursor/mcp.json", "my-server"],
+])("a killed `%s` never cuts %s short", (command, file, mine) => {
+  const rig = new Rig({ ".cursor/mcp.json": '{ "mcpServers": { "docs": { "command": "docs", "type": "stdio" } } }' });
+  if (command === "adopt") rig.write({ [file]: `name: team\ntargets: [cursor]\n${"#\n".repeat(200)}${mine}\n` });
+  else {
+    for (const args of [["adopt", "--target", "cursor"], []]) expect(rig.run(args).status).toBe(0);
+    rig.replace(file, "{", `{${" ".repeat(900)}"note": "${mine}",`);
+    rig.remove("skillkiln.yaml");
+  }
+  const files = rig.tree();
+  for (let point = 1, status = null; status === null; point++) {
+    const killed = new Rig(files);
+    ({ status } = killed.run([command], { env: { NODE_OPTIONS: INJECT, FAULT_AT: String(point) } }));
+    expect(killed.read(file), `call ${point}`).toContain(mine);
+  }
 });

@@ -2,7 +2,7 @@
 // It is all in one file, since tools would load a folder that mirrored their own.
 
 import { isUtf8 } from "node:buffer";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { configIn } from "../files/disk.ts";
 import { jsonFile } from "../init/new-files.ts";
@@ -10,6 +10,7 @@ import { entryOf } from "../output/formats/entry-ids.ts";
 import { SHARED_FORMATS } from "../output/formats/index.ts";
 import type { Json } from "../output/outputs.ts";
 import { type Claim, formatOfClaimed } from "../output/records/adoption-claims.ts";
+import { replaceFile } from "../output/write/replace-file.ts";
 import { groupBy, isMap, unique, uniqueByJson } from "../support/collections.ts";
 import { error, startOf } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
@@ -101,13 +102,13 @@ export async function restoreOriginals(folder: string) {
     }
   }
   if (remaining.length === 0) rmSync(join(project.root, ORIGINALS));
-  else writeFileSync(join(project.root, ORIGINALS), fileOf({ config, originals: remaining, layouts })[1]);
+  else replaceFile(join(project.root, ORIGINALS), fileOf({ config, originals: remaining, layouts })[1]);
   return { ...result, restored: unique(result.restored) };
 }
 
 async function restoreLayout(project: Project, path: string, layouts: readonly FileLayout[]): Promise<boolean> {
   const bytes = await bytesAsAdopted(project, path, layouts);
-  if (bytes) writeFileSync(join(project.root, path), bytes);
+  if (bytes) replaceFile(join(project.root, path), bytes);
   return bytes !== undefined;
 }
 
@@ -119,7 +120,7 @@ async function restore(project: Project, kept: Kept): Promise<"restored" | "pres
   if (isRefusal(present)) return "blocked";
   const write = (content: string | Buffer, mode?: number) => {
     mkdirSync(dirname(join(project.root, real)), { recursive: true });
-    writeFileSync(join(project.root, real), content, { mode });
+    replaceFile(join(project.root, real), content, mode);
     return "restored" as const;
   };
   if ("content" in kept) {

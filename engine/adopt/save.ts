@@ -1,11 +1,11 @@
 // Writes a proposal.
-import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Addition, ignoreOutputs, unignore } from "../init/ignore-files.ts";
 import { type NewFile, writeAllOrNone } from "../init/new-files.ts";
 import { OutputRoot } from "../output/output-root.ts";
 import { claimFiles } from "../output/records/adoption-claims.ts";
+import { replaceFile } from "../output/write/replace-file.ts";
 import { error, startOf } from "../support/diagnostic.ts";
 import { isWithin, relativeTo } from "../support/paths.ts";
 import { reasonOf } from "../support/system-error.ts";
@@ -49,7 +49,7 @@ export function save(
   try {
     if (!isDry)
       writeAllOrNone(project.root, [...proposal.copies, ...created], additions, () => {
-        for (const [path, content] of changed) writeFileSync(join(project.root, path), content);
+        for (const [path, content] of changed) replaceFile(join(project.root, path), content);
       });
     return [...proposal.copies, ...own, ...additions].map(([path]) => path).sort();
   } catch (thrown) {
