@@ -209,7 +209,9 @@ describe("merging", () => {
     expect(load("name: t\nimports: [npm:lib]", others).places).toEqual([
       "untrusted-setting node_modules/lib/skillkiln.yaml:3:40",
     ]);
-    expect(load("name: t\nimports: [npm:lib]\ntrust: { x: [hooks] }", others).places).toEqual([]);
+    expect(load("name: t\nimports: [npm:lib]\ntrust: { x: [hooks] }", others).findings).toMatchObject([
+      { severity: "hint" },
+    ]);
   });
 });
 

@@ -26,6 +26,8 @@ export interface AskOptions {
 export class Team {
   /** The root config's folder. All paths in results are relative to it. */
   readonly root: string;
+  /** It follows a rename to another of the usual names, unless the options name the file. */
+  configName: string;
   readonly #cwd: string;
   readonly #namesConfig: boolean;
   /** The files of which one is the config. None, if the options name it. */
@@ -43,14 +45,11 @@ export class Team {
   constructor(options: TeamOptions = {}) {
     const resolved = resolveOptions(options);
     this.root = resolved.root;
+    this.configName = resolved.configName;
     this.#cwd = resolved.cwd;
     this.#namesConfig = options.config !== undefined;
     this.#candidates = findsConfigByName(options) ? CONFIG_NAMES.map((name) => FILE.of(name)) : [];
     this.#checkout = new Checkout(resolved);
-  }
-
-  get configName(): string {
-    return this.#checkout.options.configName;
   }
 
   /** Brings the outputs up to date, or with `check` only says whether they are. */
@@ -233,6 +232,7 @@ export class Team {
     const { options } = this.#checkout;
     const configName = this.#candidates.length > 0 && !options.draft && orUndefined(() => configIn(this.root));
     if (!configName || configName === options.configName) return false;
+    this.configName = configName;
     this.#checkout = new Checkout({ ...options, configName });
     this.#checkout.refresh();
     this.#checkout.remember(undefined);
