@@ -69,8 +69,10 @@ export async function compareWithDisk(compiled: TeamOutputs, context: OutputCont
   const kept = new Set(unbuilt.flatMap(({ outputs }) => outputs.map(outputKey)));
   const stale = new Map<string, OwnedOutput>();
   const addStale = ({ entries }: StoredRecord, isStale: (owned: OwnedOutput) => boolean) => {
-    for (const [key, [owned]] of entries)
-      if (!wanted.has(key) && !kept.has(key) && owned && isStale(owned)) stale.set(key, owned);
+    entries.forEach((versions, key) => {
+      const owned = wanted.has(key) || kept.has(key) ? undefined : versions[0];
+      if (owned && isStale(owned)) stale.set(key, owned);
+    });
   };
   for (const record of records.own) addStale(record, () => true);
   const copies = copiesThatDiffer(records, context);
