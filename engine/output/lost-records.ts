@@ -4,13 +4,14 @@ import { digestOf } from "../../cache/digest.ts";
 import { digestsOf } from "../files/decode.ts";
 import { Stamps } from "../files/stamps.ts";
 import { SourceChanged } from "../files/tracked-files.ts";
+import type { Repository } from "../repository/repository.ts";
 import { groupBy } from "../support/collections.ts";
 import { error, type Finding, startOf } from "../support/diagnostic.ts";
 import { orUndefined } from "../support/or-undefined.ts";
 import { relativeTo } from "../support/paths.ts";
 import { oneLine } from "../support/text.ts";
 import type { OutputContext } from "./compare.ts";
-import { outputKey, type TeamOutputs } from "./compiled-output.ts";
+import { outputKey, type TargetPlace, type TeamOutputs } from "./compiled-output.ts";
 import { describePart, SHARED_FORMATS } from "./formats/index.ts";
 import type { OutputRoot } from "./output-root.ts";
 import { PERSONAL_PLACE, personalPlaceOf } from "./personal.ts";
@@ -20,7 +21,7 @@ import { Records, recordPathOf } from "./records/records.ts";
 import { Transaction } from "./write/transaction.ts";
 
 /**
- * Gives the errors of the built targets whose records are gone. If there are none, it puts what those records listed
+ * Gives the errors of the targets whose records are gone. If there are none, it puts what those records listed
  * into journals, and has the build start over, since the sources may have been read with our entries in them.
  */
 export async function recoverRecords(
@@ -28,18 +29,32 @@ export async function recoverRecords(
   { outputRoot, repository }: OutputContext,
   { check, force }: { readonly check?: boolean; readonly force?: boolean },
 ): Promise<Finding[]> {
+  if (!repository) return [];
   const lastWritten = new LastWritten(outputRoot, repository);
+  const isBuilt = (place: TargetPlace) => team.targets.some(({ name }) => name === place.name);
+  // A target's folder may have been deleted as it left the config, and its servers lie outside that folder.
+  const places = team.complete ? team.places : team.targets;
+  const hasCopy = lastWritten.finder();
   const findings: Finding[] = [];
   const journals = new Map<string, string>();
-  for (const place of team.targets.flatMap((target) => [target, personalPlaceOf(target)])) {
+  for (const [target, place] of places.flatMap(
+    (each) =>
+      [
+        [each, each],
+        [each, personalPlaceOf(each)],
+      ] as const,
+  )) {
     const path = recordPathOf(outputRoot, place);
-    const copy = outputRoot.entry(path) ? undefined : lastWritten.read(path);
+    const copy = hasCopy(path) && !outputRoot.entry(path) ? lastWritten.read(path) : undefined;
     if (copy === undefined) continue;
     const { entries, usersPieces, listed = false, placedBy } = parseRecord(copy, place.folder);
+    if (!listed && !isBuilt(target)) continue;
     const records = new Records(outputRoot, [...team.places, PERSONAL_PLACE], new Stamps(outputRoot.base), new Map());
     const isUnowned = (owned: OwnedOutput) =>
       records.digestsIn([...records.own, ...records.others], owned).length === 0;
-    const left = await asWritten([...entries.values()].flat().filter(isUnowned), outputRoot);
+    const unowned = [...entries.values()].flat().filter(isUnowned);
+    const present = await asWritten(unowned, (file) => orUndefined(() => outputRoot.read(file)));
+    const left = await withoutCommitted(present, path, outputRoot, repository);
     if (left.length === 0) continue;
 
     const planned = new Set(team.targets.flatMap(({ outputs }) => outputs.map(outputKey)));
@@ -62,11 +77,30 @@ export async function recoverRecords(
   throw new SourceChanged(outputRoot.shown(first));
 }
 
-/** Those that are on disk with the content that we gave them. */
-async function asWritten(outputs: readonly OwnedOutput[], outputRoot: OutputRoot): Promise<OwnedOutput[]> {
+/**
+ * The copy may be from another branch. So what the last commit has without the record is the user's, as it would be
+ * in a new clone.
+ */
+async function withoutCommitted(
+  outputs: OwnedOutput[],
+  record: string,
+  outputRoot: OutputRoot,
+  repository: Repository,
+) {
+  const committed = (path: string) => repository.committed(outputRoot.absolute(path));
+  if (outputs.length === 0 || committed(record)) return outputs;
+  const parts = outputs.filter(({ part }) => part);
+  const usersParts = new Set(await asWritten(parts, committed));
+  return outputs.filter((owned) =>
+    owned.part ? !usersParts.has(owned) : !repository.tracks(outputRoot.absolute(owned.path)),
+  );
+}
+
+/** Those that `read` finds with the content that we gave them. */
+async function asWritten(outputs: readonly OwnedOutput[], read: (path: string) => Buffer | undefined) {
   const found: OwnedOutput[] = [];
   for (const [path, inFile] of groupBy(outputs, (owned) => owned.path)) {
-    const bytes = orUndefined(() => outputRoot.read(path));
+    const bytes = read(path);
     if (!bytes) continue;
     const format = await SHARED_FORMATS.get(inFile[0]?.part?.format ?? "")?.load();
     const ids = inFile.flatMap(({ part }) => part?.id ?? []);

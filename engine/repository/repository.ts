@@ -38,7 +38,13 @@ export class Repository {
     return gitOutput(this.top, args, input) ?? Buffer.alloc(0);
   }
 
-  // These three take an absolute path.
+  // These four take an absolute path.
+
+  /** Undefined if the last commit has no such file. */
+  committed(file: string): Buffer | undefined {
+    const path = this.pathOf(file);
+    return path === undefined ? undefined : gitOutput(this.top, ["cat-file", "blob", `HEAD:${path}`]);
+  }
 
   tracks(file: string): boolean {
     return this.#statusOf(file) !== undefined;

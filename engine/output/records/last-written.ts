@@ -1,8 +1,8 @@
 // `git stash` and `git checkout .` put a record back, but leave the untracked files that only its newer version listed.
 // So each record has a copy in git's own folder, which no such command touches.
 
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { digestOf } from "../../../cache/digest.ts";
 import type { Repository } from "../../repository/repository.ts";
 import { relativeTo } from "../../support/paths.ts";
@@ -20,6 +20,12 @@ export class LastWritten {
 
   read(record: string): string | undefined {
     return this.#withCopy(record, (file) => readFileSync(file, "utf8"));
+  }
+
+  /** Tells which records have a copy. One listing is quicker than a look for each of the many that have none. */
+  finder(): (record: string) => boolean {
+    const names = this.#withCopy("", (file) => readdirSync(dirname(file))) ?? [];
+    return (record) => names.length > 0 && names.includes(basename(this.fileOf(record) as string));
   }
 
   write(record: string, text: string): void {
