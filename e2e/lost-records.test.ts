@@ -83,3 +83,52 @@ test("a record that a build removed claims nothing that the user writes later", 
   rig.write({ ".mcp.json": servers, "skillkiln.yaml": BASE });
   expect([rig.json().codes, rig.read(".mcp.json")]).toEqual([[], servers]);
 });
+
+describe("beside a branch that had a record", () => {
+  const EQUAL = MINE.replace("mine", "docs").replace("my-", "our-");
+  function backOnOwnBranch() {
+    const rig = new GitRig({ ".mcp.json": EQUAL });
+    rig.commit();
+    rig.git("checkout", "-qb", "trial");
+    rig.remove(".mcp.json");
+    rig.write(FILES);
+    expect(rig.json().codes).toEqual([]);
+    rig.commit();
+    rig.git("checkout", "-q", "-");
+    return rig;
+  }
+
+  test("an equal entry that the user has committed stays theirs", () => {
+    const rig = backOnOwnBranch();
+    rig.write(FILES);
+    expect(rig.json().codes).toEqual([]);
+    rig.write({ "skillkiln.yaml": BASE });
+    expect([rig.json().codes, rig.read(".mcp.json")]).toEqual([[], EQUAL]);
+  });
+
+  test("that entry can be a source, and --force leaves it", () => {
+    const rig = backOnOwnBranch();
+    rig.write({ ...FILES, "skillkiln.yaml": `${BASE}mcpServers: ./.mcp.json\n` });
+    expect([rig.json().codes, rig.json(["--force"]).codes, rig.read(".mcp.json")]).toEqual([[], [], EQUAL]);
+  });
+});
+
+test("a dropped target's server does not stay unseen when its folder is deleted with it", () => {
+  const rig = new GitRig(FILES);
+  rig.run();
+  rig.commit();
+  rig.git("rm", "-rq", ".claude");
+  rig.replace("skillkiln.yaml", "claude-code, ", "");
+  expect([rig.json().codes, rig.json(["--check"]).status]).toEqual([["missing-record"], 1]);
+  expect([rig.json(["--force"]).codes, rig.exists(".mcp.json"), rig.json().codes]).toEqual([[], false, []]);
+});
+
+test("a record that git ignores is reported while git has the file of its entries", () => {
+  const rig = new GitRig({ ...FILES, ".gitignore": ".claude/\n" });
+  const { codes, diagnostics } = rig.json();
+  expect([codes, diagnostics[0].file]).toEqual([["ignored-record"], ".mcp.json"]);
+  for (const ignored of [".claude/\n.mcp.json\n", ".claude/*\n!.claude/.skillkiln/\n"]) {
+    rig.write({ ".gitignore": ignored });
+    expect(rig.json().codes).toEqual([]);
+  }
+});

@@ -6,6 +6,7 @@ import { overlapFindings } from "../targets/index.ts";
 import { chooseTargets } from "./choose-targets.ts";
 import type { Compiler } from "./compiler.ts";
 import type { TeamOutline } from "./config-nodes.ts";
+import { ignoredRecordFindings } from "./ignored-records.ts";
 import { feedbackFindings, withoutLeaks } from "./private-outputs.ts";
 
 export interface CompiledTeam extends TeamOutputs {
@@ -38,8 +39,13 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
     listed,
     outputs: withoutLeaks(nodes.outputsFor(name), destination, findings),
   }));
-  for (const { name, outputs } of targets)
-    findings.push(...feedbackFindings(outputs, destination.shown), ...nodes.shadowedCommands(name, outputs));
+  for (const target of targets) {
+    findings.push(
+      ...feedbackFindings(target.outputs, destination.shown),
+      ...nodes.shadowedCommands(target.name, target.outputs),
+      ...ignoredRecordFindings(target, outputRoot, nodes),
+    );
+  }
   const listedAt = (!options.targets && outline.targets?.[0]?.at) || startOf(options.configName);
   const { acceptLoss } = nodes.teamInfo();
   findings.push(...overlapFindings(targets, { at: listedAt, acceptLoss, inPlace: nodes.agentsInPlace() }));

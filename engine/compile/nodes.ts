@@ -113,6 +113,7 @@ export function defineNodes(context: NodeContext, options: NodeOptions) {
     targetKeys: defineTargetKeysNode(context, config, targets),
     shadowedCommands: defineShadowedCommands(context, options, { ...config, ...targets, ...survey, ...emitters }),
     wouldAdd: ignores.wouldAdd,
+    wouldIgnore: ignores.wouldIgnore,
     files: context.files,
   };
 }
