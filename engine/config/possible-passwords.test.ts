@@ -14,6 +14,9 @@ test.each([
   "npx --token swordfish docs-mcp",
   "npx -y db-mcp swordfish",
   "docker run -e PASS=swordfish mcp/db",
+  "db /password:swordfish",
+  "db --password /swordfish",
+  "db ./data.db?password=swordfish",
   "./a.sh && curl https://example.com/swordfish",
 ])("%s may have a password", (line) => expect(mayHavePasswordInLine(line)).toBe(true));
 
@@ -22,6 +25,7 @@ test.each([
   "uvx awslabs.s3-tables-mcp-server@latest --readOnly --port 8080 --transport=stdio",
   "docker run -i --rm -e GITHUB_TOKEN ghcr.io/github/github-mcp-server:v0.4",
   "npx mcp-remote https://X1.example/mcp",
+  "db --token-file /etc/db/token",
   "CI=1 npm run lint >/dev/null 2>&1 || exit 2",
   "python3 ./check.py docs/README.md",
 ])("%s has none", (line) => expect(mayHavePasswordInLine(line)).toBe(false));

@@ -2,10 +2,14 @@
 // form or its place shows that it is something else.
 
 const FLAG = /^(?:--[\w-]*|-[A-Za-z]{0,3})$/;
-const PATH = /^(?:[.~]*|[A-Z]:)[/\\]|^\.+$|^[\w./-]+\.(?:[cm]?[jt]s|sh|py|rb|ps1|jsonc?|ya?ml|toml|md|txt|pem)$/;
+const PATH =
+  /^(?:[.~]*|[A-Z]:)[/\\][^\s:;=?]*$|^\.+$|^[\w./-]+\.(?:[cm]?[jt]s|sh|py|rb|ps1|jsonc?|ya?ml|toml|md|txt|pem)$/;
 /** The last two are what is left of a header that ends in a reference. */
 const USUAL_VALUE = /^(?:\d{0,2}|true|false|stdio|http|sse|localhost(?::\d+)?|[\w-]+: ?(?:Bearer ?)?|Bearer)$/;
 const URL_PATH = /:\/\/[^\s/"']*(\/[^\s"'?]*)?/g;
+/** As in `;password=x`. One whose value was a reference is empty. */
+const URL_PARAMETER = /=[^;&]|#./;
+export const NAMED_LIKE_A_SECRET = /(?:token|secret|passw(?:or)?d|api[-_]?key)$/i;
 const USUAL_ROUTE = /^(?:|mcp|sse|api|v\d+)$/;
 
 /** What stands before the name of a package, an image or a task, as in `npx -y` and `docker run -i -e TOKEN`. */
@@ -27,7 +31,9 @@ export function mayBePassword(word: string, before: readonly string[]): boolean 
     return word.startsWith("-");
   const value = assigned ?? word;
   if (name === "--port" || (/^(?:-e|--env)$/.test(name ?? "") && /^[A-Z_]+$/.test(value))) return false;
-  if (/^\S+:\/\/\S*$/.test(value)) return mayHavePasswordInUrlPath(value);
+  if (NAMED_LIKE_A_SECRET.test(name ?? "") && /^-|^[A-Z_]+$/.test(name ?? "")) return value !== "";
+  if (/\b(?:ba|z)?sh -\w*c$/.test(command.join(" "))) return mayHavePasswordInLine(value);
+  if (/^\S+:\/\/\S*$/.test(value)) return URL_PARAMETER.test(value) || mayHavePasswordInUrlPath(value);
   return !PATH.test(value) && !USUAL_VALUE.test(value);
 }
 

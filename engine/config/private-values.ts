@@ -1,7 +1,12 @@
 // The local override, and an import that git ignores, are where people put their tokens.
 import { hasCredentials } from "../support/credentials.ts";
 import type { SkillEntry } from "./model.ts";
-import { mayBePassword, mayHavePasswordInLine, mayHavePasswordInUrlPath } from "./possible-passwords.ts";
+import {
+  mayBePassword,
+  mayHavePasswordInLine,
+  mayHavePasswordInUrlPath,
+  NAMED_LIKE_A_SECRET,
+} from "./possible-passwords.ts";
 
 type Path = readonly string[];
 
@@ -10,7 +15,8 @@ const HOLDS_SECRETS = /^(?:env|environment|(?:http_)?headers)$/;
 // A bare $NAME is not among these: few tools expand it, and a password can look like that.
 const REFERENCE = /\$\{\{[^}]*\}\}|\$?\{env:\w+\}|\$\{\w+(?::-)?\}/g;
 
-const NAMED_LIKE_A_SECRET = /(?:token|secret|passw(?:or)?d|api[-_]?key)$/i;
+/** What follows such a reference is a URL's path, and no file's. */
+const START_OF_URL = /\$\{?\w*(?:URL|URI|BASE|HOST|ENDPOINT)\}?(?=\/)/gi;
 /** A shell fills these in, so they hold no secret themselves. */
 const EXPANDED = /\$\w+|\$\([^()]*\)/g;
 
@@ -20,7 +26,8 @@ function isLiteral(value: string): boolean {
   return /[\p{L}\p{N}]/u.test(value.replace(REFERENCE, "").replace(/^(?:bearer|basic|token) /i, ""));
 }
 
-const unexpanded = (text: unknown) => String(text).replace(REFERENCE, "").replace(EXPANDED, "");
+const unexpanded = (text: unknown) =>
+  String(text).replace(START_OF_URL, "https://host").replace(REFERENCE, "").replace(EXPANDED, "");
 
 /** Each value that may be a secret, with its place in the settings. `before` are the earlier words of its command. */
 function secretsIn(value: unknown, path: Path = [], before: readonly unknown[] = []): { path: Path; value: string }[] {
