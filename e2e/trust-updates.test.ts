@@ -101,3 +101,19 @@ describe.each([
     expect([run("update").codes, run().codes, holds("Newer.")]).toEqual([[], [], true]);
   });
 });
+
+test("the line that an error offers keeps the grants that its agent has already", () => {
+  const rig = new Rig({
+    "node_modules/kit/package.json": '{ "name": "kit" }',
+    "node_modules/kit/a.md":
+      "---\ndescription: A.\npermissionMode: acceptEdits\nmcpServers: { db: { command: db } }\n---\nA.\n",
+  });
+  let line = "";
+  const errorsWithLastLine = () => {
+    rig.write({ "skillkiln.yaml": `name: team\ntargets: [claude-code]\nagents: npm:kit/a.md\n${line}\n` });
+    const { diagnostics } = rig.json();
+    line = /`(trust: .*)`/.exec(diagnostics[0]?.help)?.[1];
+    return diagnostics.length;
+  };
+  expect([errorsWithLastLine(), errorsWithLastLine(), errorsWithLastLine()]).toEqual([2, 1, 0]);
+});

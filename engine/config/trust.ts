@@ -110,10 +110,12 @@ export function missingGrant(
   const given = grantsTo(name, trust);
   if (given.includes(grant)) return undefined;
   const hasChanged = given.some((other) => other.startsWith(`${key}@`));
+  // With the grants that it has already, so that the line can take the place of an earlier one.
+  const grants = [...given.filter((other) => other.split("@")[0] !== key), grant].join(", ");
   return {
     code: "untrusted-setting",
     message: `"${name}" comes from a remote source${hasChanged ? ", has changed since it was trusted," : ""} and ${what}`,
-    help: `Review it, then allow it in the root config: \`trust: { ${/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)}: [${grant}] }\`.`,
+    help: `Review it, then allow it in the root config: \`trust: { ${/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)}: [${grants}] }\`.`,
   };
 }
 
