@@ -177,6 +177,17 @@ describe("a skill's hooks", () => {
     expect(composed(running(written)).terms.hooks.PreToolUse[0].hooks[0].command).toBe(command);
   });
 
+  test("an agent's own are lost if they look for a plugin that is not there", () => {
+    const command = "node ${CLAUDE_PLUGIN_ROOT}/check.js";
+    const hooks = { PreToolUse: [{ hooks: [{ type: "command", command }] }] };
+    expect(emitWith("claude-code", { hooks }).findings).toContainEqual(
+      expect.objectContaining({ code: "lost-restriction", message: expect.stringContaining("CLAUDE_PLUGIN_ROOT") }),
+    );
+    expect(emitWith("claude-code", { mcpServers: { db: { command } } }).findings).toMatchObject([
+      { severity: "warning", loss: { name: "mcpServers" } },
+    ]);
+  });
+
   test.each(["${CLAUDE_SKILL_DIR}/../other/check.sh", "bash $HOME/.claude/skills/kit/other/check.sh"])(
     "are lost if their script is not the skill's: %s",
     (command) => {

@@ -53,6 +53,8 @@ export interface TargetIdentity {
   readonly name: string;
   /** The output is instructions, which no tool enforces, so a lost restriction only warns. */
   readonly instructionsOnly?: boolean;
+  /** Its folder is installed elsewhere, as a plugin is. */
+  readonly movable?: boolean;
   /** Another target whose `overrides` apply to this one too, beneath its own. */
   readonly inherits?: string;
 }
@@ -65,6 +67,9 @@ const NO_PLACE: Partial<Record<Setting, string>> = {
   "user-invocable": "its file has no place for that, so a user can start it",
   frontmatter: "keys that Skillkiln does not know go to Claude Code alone",
 };
+
+/** Unless it has a default. */
+const PLUGIN_ROOT = /\bCLAUDE_PLUGIN_ROOT\b(?!:-)/;
 
 /** An agent's overrides for a target. `emit` is the one key among them that is ours, and not the tool's. */
 export function overridesOf(target: TargetIdentity, { settings }: Agent): Fields {
@@ -118,6 +123,13 @@ export function translate(target: TargetIdentity, format: AgentFormat, agent: Ag
         "its overrides undo that",
         "Write the restriction into those overrides too, or remove them.",
       );
+    }
+  }
+  for (const setting of target.movable ? [] : (["hooks", "mcpServers"] as const)) {
+    // A hook whose script is not found lets every call through.
+    if (format.keeps?.includes(setting) && PLUGIN_ROOT.test(JSON.stringify(agent.settings[setting] ?? ""))) {
+      const remedy = `Name the file by a path from the project, or move the entry to the project's own \`${setting}\`, whose scripts are copied.`;
+      losses.lose(setting, "CLAUDE_PLUGIN_ROOT is not set for an agent outside a plugin", remedy);
     }
   }
   for (const command of agent.terms.strandedHooks ?? []) {

@@ -15,7 +15,7 @@ import { runFilesOf } from "./run-files.ts";
 import { supportPathOf } from "./support.ts";
 import { frontmatterConflicts, mayUse, withAllRestrictions } from "./tool-policy.ts";
 
-export interface TargetSpec extends TargetIdentity, Pick<Target, "movable" | "subfolder" | "setup" | "plan"> {
+export interface TargetSpec extends TargetIdentity, Pick<Target, "subfolder" | "setup" | "plan"> {
   /** Its main folder, relative to the output root. */
   readonly folder: string;
   /** Emitters for further kinds, or in place of those that `setup` gives. */
