@@ -116,6 +116,7 @@ describe("a script that loads a package", () => {
   test.each([
     ["PreToolUse", {}, 2],
     ["PreToolUse", { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/scripts/g.js"] }, 2],
+    ["PreToolUse", { command: 'node "$CLAUDE_PROJECT_DIR"/node_modules/kit/scripts/g.js' }, 2],
     ["UserPromptSubmit", {}, 2],
     ["Stop", {}, 1],
   ])("is not run for %s %j after an update, until it is trusted again", (event, handler, refusal) => {

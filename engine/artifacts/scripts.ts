@@ -41,6 +41,8 @@ export interface ScriptMention {
   readonly home: ScriptHome;
   /** From the home. Set if it names a script, without which the command cannot work. */
   readonly script?: string;
+  /** The command names the script where its package is installed, so the path stays as it is. */
+  readonly isInPackage?: true;
 }
 
 const AFTER_VARIABLE =
@@ -108,6 +110,14 @@ export function scriptsIn(
     if (SCRIPT.test(path) || (isRun && !posix.basename(path).includes("."))) return true;
     return files.text(file)?.startsWith("#!") ?? isRun;
   };
+  const ownPackage = entry.isRemote ? packageFolderOf(`${entry.home}/`) : undefined;
+  const installedAt = ownPackage && context.settings.installedAt(ownPackage, projectFolderOf(context));
+  function inOwnPackage(path: string, place: Pick<ScriptMention, "word" | "start" | "end">): ScriptMention | [] {
+    const script = installedAt && path.startsWith(`${installedAt}/`) && path.slice(installedAt.length + 1);
+    if (!ownPackage || !script || !holdsScript(ownPackage, script, true)) return [];
+    const home = { ...homeAt(ownPackage, script), installedAt: () => installedAt };
+    return { ...place, home, script, isInPackage: true };
+  }
   // A plugin's other paths are those of whichever project it is used in.
   const hasOwnProject = entry.isRemote || entry.layout === "project";
   const project = hasOwnProject ? entry.home : projectFolderOf(context);
@@ -124,7 +134,9 @@ export function scriptsIn(
         return { ...place, variable: "CLAUDE_PLUGIN_ROOT", home: homeAt(entry.home, path), script };
       }
       const folder = folders.find((each) => holdsScript(each, path, isRunAt(match.index)));
-      return folder ? { ...place, variable: "CLAUDE_PROJECT_DIR", home: homeAt(folder, path), script: path } : [];
+      return folder
+        ? { ...place, variable: "CLAUDE_PROJECT_DIR", home: homeAt(folder, path), script: path }
+        : inOwnPackage(path, place);
     });
     const relative = word < running && folders.length > 0 ? [...text.matchAll(RELATIVE)] : [];
     const relatives = relative.flatMap(({ 0: written, index }): ScriptMention | [] => {
@@ -132,7 +144,8 @@ export function scriptsIn(
       const path = posix.normalize(written);
       const folder = [entry.home, project].find((each) => holdsScript(each, path, true));
       const end = index + (written.startsWith("./") ? 2 : 0);
-      return folder ? { word, start: index, end, home: homeAt(folder, path), script: path } : [];
+      const place = { word, start: index, end };
+      return folder ? { ...place, home: homeAt(folder, path), script: path } : inOwnPackage(path, place);
     });
     return [...afterVariables, ...relatives].sort((a, b) => a.start - b.start);
   });

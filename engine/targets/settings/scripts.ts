@@ -40,11 +40,13 @@ const FETCHES_PACKAGES = /\b(?:bun|deno|NODE_PATH|p?npm (?:install|ci|i)|yarn)(?
 /** Gives the reason instead, if the command cannot work there. */
 export function relocated(
   words: readonly string[],
-  mentions: readonly ScriptMention[],
+  all: readonly ScriptMention[],
   emission: Emission,
   { root, isShell, folder = emission.context.folder, refusal = 1 }: Surroundings,
 ): Relocated | string {
   const { context, isMovable } = emission;
+  // A plugin runs in other projects, where it is not this build's to say what is installed.
+  const mentions = all.filter(({ isInPackage }) => !(isInPackage && isMovable));
   const special = isMovable ? undefined : ONLY_IN_PLUGINS.exec(words.join(" "))?.[0];
   if (special) return `only an installed plugin has ${special}`;
   const start = isMovable ? "${CLAUDE_PLUGIN_ROOT}" : root;
@@ -61,7 +63,8 @@ export function relocated(
   );
   if (left) return `its script ${left.script} is missing, or may not be copied`;
 
-  const editOf = ({ word, start: from, end, variable, home }: ScriptMention): TextEdit[] => {
+  const editOf = ({ word, start: from, end, variable, home, isInPackage }: ScriptMention): TextEdit[] => {
+    if (isInPackage) return [];
     const before = (words[word] as string).slice(0, from);
     // A hook runs wherever the agent's shell has gone, so a relative path needs the root, unless the hook picks a folder.
     const isAnchored = variable ? variable === "CLAUDE_PROJECT_DIR" : root === "." || /\bcd\b/.test(before);
