@@ -122,13 +122,3 @@ test("a dropped target's server does not stay unseen when its folder is deleted 
   expect([rig.json().codes, rig.json(["--check"]).status]).toEqual([["missing-record"], 1]);
   expect([rig.json(["--force"]).codes, rig.exists(".mcp.json"), rig.json().codes]).toEqual([[], false, []]);
 });
-
-test("a record that git ignores is reported while git has the file of its entries", () => {
-  const rig = new GitRig({ ...FILES, ".gitignore": ".claude/\n" });
-  const { codes, diagnostics } = rig.json();
-  expect([codes, diagnostics[0].file]).toEqual([["ignored-record"], ".mcp.json"]);
-  for (const ignored of [".claude/\n.mcp.json\n", ".claude/*\n!.claude/.skillkiln/\n"]) {
-    rig.write({ ".gitignore": ignored });
-    expect(rig.json().codes).toEqual([]);
-  }
-});

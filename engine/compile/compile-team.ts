@@ -6,8 +6,8 @@ import { overlapFindings } from "../targets/index.ts";
 import { chooseTargets } from "./choose-targets.ts";
 import type { Compiler } from "./compiler.ts";
 import type { TeamOutline } from "./config-nodes.ts";
-import { ignoredRecordFindings } from "./ignored-records.ts";
 import { feedbackFindings, withoutLeaks } from "./private-outputs.ts";
+import { ignoredRecordFindings, withTrackedPlaces } from "./tracked-outputs.ts";
 
 export interface CompiledTeam extends TeamOutputs {
   readonly outline: TeamOutline;
@@ -33,12 +33,11 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
   nodes.skillFolders();
   nodes.targetKeys();
   const destination = { shown: (path: string) => outputRoot.shown(path), wouldAdd: nodes.wouldAdd };
-  const targets = chosen.targets.map(({ name, folder, listed }) => ({
-    name,
-    folder,
-    listed,
-    outputs: withoutLeaks(nodes.outputsFor(name), destination, findings),
-  }));
+  const targets = chosen.targets.map(({ name, folder, listed }) => {
+    const target = { name, folder, listed, outputs: withoutLeaks(nodes.outputsFor(name), destination, findings) };
+    // Such a target's folder is committed or ignored as a whole.
+    return known.get(name)?.target.movable ? target : withTrackedPlaces(target, outputRoot, nodes);
+  });
   for (const target of targets) {
     findings.push(
       ...feedbackFindings(target.outputs, destination.shown),

@@ -23,12 +23,12 @@ import {
 import { SHARED_FORMATS } from "./formats/index.ts";
 import { mergeTargets } from "./merge-targets.ts";
 import type { OutputRoot } from "./output-root.ts";
-import { PERSONAL_PLACE, withPersonalTargets } from "./personal.ts";
 import { includeClaims } from "./records/adoption-claims.ts";
 import { LastWritten } from "./records/last-written.ts";
 import { type OwnedOutput, parseRecord, RECORD_FORMAT } from "./records/record-format.ts";
 import { type RecordUpdate, recordUpdateFor, type TargetOwnership } from "./records/record-updates.ts";
 import { type RecordMemo, Records, type StoredRecord } from "./records/records.ts";
+import { SIDE_PLACES, targetAt, withSideTargets } from "./records/side-records.ts";
 
 export interface OutputContext {
   readonly outputRoot: OutputRoot;
@@ -57,10 +57,10 @@ export async function compareWithDisk(compiled: TeamOutputs, context: OutputCont
   const { outputRoot, stamps, isSource } = context;
   const changes = new Changes();
   const { outputs: wanted, findings } = mergeTargets(compiled.targets, basename(outputRoot.config));
-  const records = new Records(outputRoot, [...compiled.places, PERSONAL_PLACE], stamps, context.recordMemo);
+  const records = new Records(outputRoot, [...compiled.places, ...SIDE_PLACES], stamps, context.recordMemo);
   if (compiled.targets.length > 0) records.inheritFromMovedConfig(compiled.name);
-  const team = withPersonalTargets(compiled, records);
-  includeClaims(records, outputRoot, team.targets, context.isMadeFrom);
+  const team = withSideTargets(compiled, records);
+  includeClaims(records, outputRoot, compiled.targets, context.isMadeFrom);
   for (const id of records.stampIds) changes.stampIds.add(id);
   changes.errors.push(...findings, ...newerFormats(outputRoot, records.own));
   if (changes.errors.length > 0) return { changes, records, wanted, updates: [], obsolete: [] };
@@ -154,7 +154,7 @@ async function unbuiltTargets(
     const [first] = group as [StoredRecord];
     const { place, placedBy } = first;
     const listed = group.some((record) => record.listed);
-    if (team.complete && listed && !team.listed.includes(place.name)) continue;
+    if (team.complete && listed && !team.listed.includes(targetAt(place))) continue;
     const keys = team.complete ? await context.keysOf(first, context.outputRoot) : undefined;
     const outputs = group
       .flatMap(({ entries }) => [...entries])

@@ -13,6 +13,7 @@ import { OutputRoot } from "./output-root.ts";
 import { type FoundRecord, foldersAbove } from "./records/find-records.ts";
 import type { OwnedOutput } from "./records/record-format.ts";
 import { type OtherRecord, Records, type StoredRecord } from "./records/records.ts";
+import { targetAt } from "./records/side-records.ts";
 
 export interface Leftovers {
   readonly findings: Finding[];
@@ -62,7 +63,7 @@ export async function findLeftovers(
   };
   // A build with --target removes nothing of other targets. It reports only those that no plain build would look at.
   for (const record of team.complete ? [] : records.own) {
-    const { name } = record.place;
+    const name = targetAt(record.place);
     if (team.listed.includes(name) || team.targets.some((target) => target.name === name)) continue;
     const left = (await unwantedIn(record, outputRoot, records)).filter(
       (owned) => !isWantedHere(owned) && !changes.removals.includes(owned.path),
@@ -84,7 +85,8 @@ export async function findLeftovers(
     const isAbove = context.repository !== undefined && !relativeTo(root, outputRoot.base).startsWith("..");
     const [own, orphan] = [all.own.find(isThis), all.orphans.find(isThis)];
     if (own && (isOfThisTeam(own) || isAbove || own.placedBy === "config")) {
-      const isDropped = own.listed === true && !team.listed.includes(place.name) && !(await context.keysOf(own, there));
+      const isDropped =
+        own.listed === true && !team.listed.includes(targetAt(place)) && !(await context.keysOf(own, there));
       const left = isDropped ? leftIn(own, there, all, context) : await unwantedIn(own, there, all);
       found.push(...describe(left, there, own, "the team no longer produces it there"));
     } else if (orphan && (isOfThisTeam(orphan) || isAbove) && isGone(orphan)) {

@@ -14,10 +14,10 @@ import type { OutputContext } from "./compare.ts";
 import { outputKey, type TargetPlace, type TeamOutputs } from "./compiled-output.ts";
 import { describePart, SHARED_FORMATS } from "./formats/index.ts";
 import type { OutputRoot } from "./output-root.ts";
-import { PERSONAL_PLACE, personalPlaceOf } from "./personal.ts";
 import { LastWritten } from "./records/last-written.ts";
 import { formatRecord, journalBeside, type OwnedOutput, parseRecord } from "./records/record-format.ts";
 import { Records, recordPathOf } from "./records/records.ts";
+import { SIDE_PLACES, sidePlacesOf, targetAt } from "./records/side-records.ts";
 import { Transaction } from "./write/transaction.ts";
 
 /**
@@ -31,25 +31,19 @@ export async function recoverRecords(
 ): Promise<Finding[]> {
   if (!repository) return [];
   const lastWritten = new LastWritten(outputRoot, repository);
-  const isBuilt = (place: TargetPlace) => team.targets.some(({ name }) => name === place.name);
+  const isBuilt = (place: TargetPlace) => team.targets.some(({ name }) => name === targetAt(place));
   // A target's folder may have been deleted as it left the config, and its servers lie outside that folder.
   const places = team.complete ? team.places : team.targets;
   const hasCopy = lastWritten.finder();
   const findings: Finding[] = [];
   const journals = new Map<string, string>();
-  for (const [target, place] of places.flatMap(
-    (each) =>
-      [
-        [each, each],
-        [each, personalPlaceOf(each)],
-      ] as const,
-  )) {
+  for (const place of places.flatMap((each) => [each, ...sidePlacesOf(each.name)])) {
     const path = recordPathOf(outputRoot, place);
     const copy = hasCopy(path) && !outputRoot.entry(path) ? lastWritten.read(path) : undefined;
     if (copy === undefined) continue;
     const { entries, usersPieces, listed = false, placedBy } = parseRecord(copy, place.folder);
-    if (!listed && !isBuilt(target)) continue;
-    const records = new Records(outputRoot, [...team.places, PERSONAL_PLACE], new Stamps(outputRoot.base), new Map());
+    if (!listed && !isBuilt(place)) continue;
+    const records = new Records(outputRoot, [...team.places, ...SIDE_PLACES], new Stamps(outputRoot.base), new Map());
     const isUnowned = (owned: OwnedOutput) =>
       records.digestsIn([...records.own, ...records.others], owned).length === 0;
     const unowned = [...entries.values()].flat().filter(isUnowned);

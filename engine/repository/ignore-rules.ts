@@ -43,10 +43,12 @@ export class IgnoreRules {
     this.#world = world;
   }
 
-  /** Whether `git add --all` would take a file written here. */
+  /** Whether `git add --all` would take a file written here or, if the path ends in a slash, might take one in it. */
   wouldAdd(path: string): boolean {
-    const folder = this.folderAt(this.#resolved(dirname(path)));
-    return folder.repository !== undefined && !this.ignores(folder, basename(path), false);
+    const isFolder = path.endsWith("/");
+    const real = isFolder ? this.#resolved(path.slice(0, -1)) : path;
+    const folder = this.folderAt(this.#resolved(dirname(real)));
+    return folder.repository !== undefined && !this.ignores(folder, basename(real), isFolder);
   }
 
   /** Whether a repository ignores a file at this path. */

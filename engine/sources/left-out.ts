@@ -1,5 +1,7 @@
 // What lies in a skill's folder without being part of the skill.
+
 import type { FolderEntry } from "../files/files.ts";
+import { CONFIG_NAMES } from "../support/names.ts";
 import { skillFilesAmong } from "./skill-folder.ts";
 
 const LITTER =
@@ -8,6 +10,7 @@ const LITTER =
 const OURS = /\.local\.ya?ml$|^skillkiln\.(?:lock|schema\.json)$/i;
 /** What marks a folder as a Python environment, as a tool's cache, or as holding some team's outputs. */
 const MARKERS = new Set(["pyvenv.cfg", "CACHEDIR.TAG", ".skillkiln"]);
+const CONFIGS: ReadonlySet<string> = new Set(CONFIG_NAMES);
 
 /** Hidden files and folders that are a tool's own state. */
 const HIDDEN_LITTER =
@@ -29,7 +32,8 @@ export function isLeftOutByName(name: string): boolean {
 }
 
 export function holdsNoSources(entries: readonly FolderEntry[]): boolean {
-  return entries.some(({ name }) => MARKERS.has(name));
+  // A project's own folder can have records too.
+  return entries.some(({ name }) => MARKERS.has(name)) && !entries.some(({ name }) => CONFIGS.has(name));
 }
 
 /** Also true of a skill within the skill. */

@@ -5,6 +5,7 @@ import { statOf } from "../files/disk.ts";
 import { isSourceId } from "../files/ids.ts";
 import { untilReady } from "../graph/suspend.ts";
 import { recordFoldersOf } from "../output/records/records.ts";
+import { SIDE_PLACES } from "../output/records/side-records.ts";
 import { LockFailure, withLock } from "../output/write/lock.ts";
 import { acceptLossFor } from "../report/advice.ts";
 import { type Diagnostic, error, type Finding, startOf } from "../support/diagnostic.ts";
@@ -120,7 +121,7 @@ export class Builder {
   /** Changes whenever any build writes a record under the output root. */
   #recordTimes(): string {
     const { outputRoot, targets } = this.#session.compiler;
-    return recordFoldersOf([...targets.values()])
+    return recordFoldersOf([...targets.values(), ...SIDE_PLACES])
       .map((folder) => statOf(outputRoot.absolute(folder))?.ctimeMs)
       .join();
   }

@@ -11,6 +11,7 @@ import type { OutputContext } from "../output/compare.ts";
 import { outputKey, type TargetPlace } from "../output/compiled-output.ts";
 import type { OutputRoot } from "../output/output-root.ts";
 import { type RecordMemo, Records, type StoredRecord } from "../output/records/records.ts";
+import { targetAt } from "../output/records/side-records.ts";
 import { sourceDetector } from "../output/source-detector.ts";
 import type { FileChanges } from "../output/write/write-outputs.ts";
 import { Repository } from "../repository/repository.ts";
@@ -42,11 +43,12 @@ export function outputContextOf(session: Session, recordMemo: RecordMemo = new M
 async function keysFor(session: Session, record: StoredRecord, where: OutputRoot): Promise<Set<string> | undefined> {
   const { compiler } = session;
   const { nodes, outputRoot, targets } = compiler;
-  const { name, folder } = record.place;
+  const name = targetAt(record.place);
   if (hasMovedAway(compiler, record, where)) return new Set();
   const keys = await untilReady(() => {
     const own = targets.get(name)?.folder;
     if (own === undefined || !nodes.outline()) return undefined;
+    const folder = name === record.place.name ? record.place.folder : own;
     const moved = (path: string) => (own === folder ? path : posix.join(folder, posix.relative(`/${own}`, `/${path}`)));
     const destination = { shown: (path: string) => outputRoot.shown(path), wouldAdd: nodes.wouldAdd };
     const outputs = withoutLeaks(nodes.outputsFor(name), destination, []);

@@ -1,5 +1,6 @@
 import { compileTeam } from "../compile/compile-team.ts";
 import type { TargetPlace } from "../output/compiled-output.ts";
+import { targetAt } from "../output/records/side-records.ts";
 import { unique } from "../support/collections.ts";
 import { hasErrors } from "../support/diagnostic.ts";
 import { openSession } from "./open-session.ts";
@@ -12,7 +13,8 @@ export async function outputsElsewhere(
   outputRoot: string,
   places: readonly TargetPlace[],
 ) {
-  const targets = unique(places.map(({ name }) => name));
+  const targets = unique(places.map(targetAt));
+  const mainPlaces = places.filter(({ name }) => targets.includes(name));
   const compileInto = async (outDir: string | undefined) => {
     const { root, configName } = placeOf(config);
     const session = openSession({
@@ -27,7 +29,7 @@ export async function outputsElsewhere(
     const { value, diagnostics } = await session.ask(compileTeam);
     const { outputRoot: own, targets: placed } = session.compiler;
     return {
-      isThere: own.folder === outputRoot && places.every(({ name, folder }) => placed.get(name)?.folder === folder),
+      isThere: own.folder === outputRoot && mainPlaces.every(({ name, folder }) => placed.get(name)?.folder === folder),
       outputs: value?.targets.flatMap((target) => target.outputs) ?? [],
       isWhole: value !== undefined && !hasErrors(diagnostics),
     };

@@ -3,6 +3,7 @@ import type { CompiledTeam } from "../compile/compile-team.ts";
 import { LinkFollower } from "../files/link-follower.ts";
 import type { Stamps } from "../files/stamps.ts";
 import { Records, recordPathOf } from "../output/records/records.ts";
+import { trackedPlaceOf } from "../output/records/side-records.ts";
 import { type Reads, readsOf, type TeamInputs } from "../queries/inputs.ts";
 import { ancestorsOf, isFetched, relativeTo } from "../support/paths.ts";
 import { openSession } from "./open-session.ts";
@@ -42,9 +43,10 @@ function outputsOf({ compiler: { outputRoot }, checkout }: Session, team: Compil
   if (!team) return { outputs: [], records: [], stampIds: [] };
   const files = team.targets.flatMap((target) => target.outputs).filter(({ source }) => !isFetched(source ?? ""));
   const outputs = new Set(files.map(({ path }) => path));
-  const { own, stampIds } = new Records(outputRoot, team.places, checkout.stamps, new Map());
+  const onTheSide = team.targets.flatMap(({ name, tracked }) => (tracked?.size ? trackedPlaceOf(name) : []));
+  const { own, stampIds } = new Records(outputRoot, [...team.places, ...onTheSide], checkout.stamps, new Map());
   const records = new Set([
-    ...team.targets.map((target) => recordPathOf(outputRoot, target)),
+    ...[...team.targets, ...onTheSide].map((place) => recordPathOf(outputRoot, place)),
     ...own.flatMap(({ path, entries }) => [path, ...[...entries.values()].flat().map((owned) => owned.path)]),
   ]);
   const shown = (paths: Iterable<string>) => [...paths].map((path) => outputRoot.shown(path)).sort();

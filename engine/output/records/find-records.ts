@@ -47,10 +47,14 @@ export function findNearbyRecords(
     for (const folder of queue) {
       stamp(folder);
       const names = subfoldersOf(join(start, folder), folder === ".");
-      // What lies below a folder with records is outputs.
-      if (names.includes(RECORD_FOLDER)) stamp(childOf(folder, RECORD_FOLDER));
-      if (folder !== "." && (names.includes(RECORD_FOLDER) || folder.split("/").length === NEARBY_DEPTH)) continue;
-      const children = names.flatMap((name) => (isHidden(name, targets) ? [] : childOf(folder, name)));
+      const hasRecords = names.includes(RECORD_FOLDER);
+      if (hasRecords) stamp(childOf(folder, RECORD_FOLDER));
+      if (folder.split("/").length === NEARBY_DEPTH) continue;
+      // What lies below a folder with records is outputs. If it is an output root, the tools' folders have records too.
+      const isOutput = (name: string) => hasRecords && folder !== "." && !name.startsWith(".");
+      const children = names.flatMap((name) =>
+        isHidden(name, targets) || isOutput(name) ? [] : childOf(folder, name),
+      );
       // Sources hold no outputs, and a folder with a few skills usually has many.
       if (folder !== "." && children.some((path) => stamps.inodeOf(FOLDER.of(path)) !== undefined)) continue;
       queue.push(...children.filter((path) => !skipped.includes(path)).slice(0, MOST_NEARBY_FOLDERS - queue.length));

@@ -1,0 +1,39 @@
+// Many projects ignore a tool's folder, and commit `.mcp.json` or a few files in that folder. If git carried those
+// without a record, a clone or another branch would take our entries for the user's, and they would stay for ever.
+import { type CompiledTarget, startsOf } from "../output/compiled-output.ts";
+import { SHARED_FORMATS } from "../output/formats/index.ts";
+import type { OutputRoot } from "../output/output-root.ts";
+import { recordPathOf } from "../output/records/records.ts";
+import { trackedPlaceOf } from "../output/records/side-records.ts";
+import { type Finding, startOf, warning } from "../support/diagnostic.ts";
+import { parentOf } from "../support/paths.ts";
+import type { IgnoreNodes } from "./ignore-nodes.ts";
+
+type Git = Pick<IgnoreNodes, "wouldAdd" | "wouldIgnore">;
+
+/** Sets the target's `tracked`, if git ignores its record and would add one in the output root. */
+export function withTrackedPlaces(target: CompiledTarget, outputRoot: OutputRoot, git: Git): CompiledTarget {
+  const recordOf = (place: Parameters<typeof recordPathOf>[1]) => outputRoot.shown(recordPathOf(outputRoot, place));
+  if (!git.wouldAdd(recordOf(trackedPlaceOf(target.name))) || !git.wouldIgnore(recordOf(target))) return target;
+  const wouldAdd = (start: string) => git.wouldAdd(outputRoot.shown(start) + (start.endsWith("/") ? "/" : ""));
+  const places = new Set(target.outputs.map(({ path }) => startsOf(path).at(-1) as string));
+  return { ...target, tracked: new Set([...places].filter((place) => startsOf(place).every(wouldAdd))) };
+}
+
+/** Warns where git ignores both places for a record. It is only about entries, since nothing marks those as ours. */
+export function ignoredRecordFindings(target: CompiledTarget, outputRoot: OutputRoot, git: Git): Finding[] {
+  const entries = target.outputs.filter(
+    ({ part, isPersonal }) => part && !part.isMarked && !isPersonal && SHARED_FORMATS.get(part.format)?.isUnmarked,
+  );
+  if (target.tracked || entries.length === 0 || !git.wouldIgnore(outputRoot.shown(recordPathOf(outputRoot, target))))
+    return [];
+  const folder = parentOf(outputRoot.shown(recordPathOf(outputRoot, trackedPlaceOf(target.name))));
+  const files = new Set(entries.map(({ path }) => outputRoot.shown(path)));
+  return [...files].filter(git.wouldAdd).map((file) =>
+    warning(startOf(file), {
+      code: "ignored-record",
+      message: `Git would add ${file}, and ignores the record of Skillkiln's entries in it. A clone or another branch would never update or remove them`,
+      help: `Have git ignore ${file} too, or stop ignoring ${folder}/.`,
+    }),
+  );
+}

@@ -1,0 +1,49 @@
+// A record must travel with its outputs. Where git carries one and not the other, those outputs get a record on the
+// side, which is kept as that of a target with a suffix to its name.
+import { PERSONAL_FOLDER } from "../../support/names.ts";
+import {
+  type CompiledOutput,
+  type CompiledTarget,
+  startsOf,
+  type TargetPlace,
+  type TeamOutputs,
+} from "../compiled-output.ts";
+import type { Records } from "./records.ts";
+
+/** What is one person's. In a committed record, it would fail the check of everyone else. */
+const PERSONAL = { name: ".local", folder: PERSONAL_FOLDER };
+/** What git would add, while it ignores the target's own record. */
+const TRACKED = { name: ".tracked", folder: "." };
+
+/** With these among its places, `Records` finds the side records of every target. */
+export const SIDE_PLACES: readonly TargetPlace[] = [PERSONAL, TRACKED];
+
+const placeOn = (side: TargetPlace, target: string): TargetPlace => ({ ...side, name: target + side.name });
+
+export const trackedPlaceOf = (target: string) => placeOn(TRACKED, target);
+export const sidePlacesOf = (target: string) => SIDE_PLACES.map((side) => placeOn(side, target));
+
+/** The name of the target whose outputs the record at this place lists. */
+export function targetAt({ name }: TargetPlace): string {
+  const side = SIDE_PLACES.find((each) => name.endsWith(each.name));
+  return side ? name.slice(0, -side.name.length) : name;
+}
+
+function sideOf({ isPersonal, path }: CompiledOutput, { tracked }: CompiledTarget): TargetPlace | undefined {
+  if (isPersonal) return PERSONAL;
+  return tracked?.has(startsOf(path).at(-1) as string) ? TRACKED : undefined;
+}
+
+/** Makes a target of its own out of the outputs of each side record. */
+export function withSideTargets(team: TeamOutputs, records: Records): TeamOutputs {
+  const targets = team.targets.flatMap((target) => {
+    const outputsOn = (side?: TargetPlace) => target.outputs.filter((output) => sideOf(output, target) === side);
+    const sides = SIDE_PLACES.map((side) => ({
+      ...target,
+      ...placeOn(side, target.name),
+      outputs: outputsOn(side),
+    })).filter(({ name, outputs }) => outputs.length > 0 || records.own.some(({ place }) => place.name === name));
+    return sides.length === 0 ? target : [{ ...target, outputs: outputsOn() }, ...sides];
+  });
+  return { ...team, targets };
+}
