@@ -294,3 +294,20 @@ test.each([
   for (const flags of [[], ["--markdown"]])
     expect(rig.run(["affected", "--base", "main", ...flags]).stdout).toMatch(/Changed npm packages.*\s+`?kit/);
 });
+
+test("a shared file that loses an entry is changed, and one that another rule still needs is not listed", () => {
+  const config = (servers) => `name: team\ntargets: [claude-code, codex]\nrules: ./rules\nmcpServers: { ${servers} }\n`;
+  const rig = new Repository({
+    "skillkiln.yaml": config("one: { command: one }, two: { command: two }"),
+    "rules/kept.md": "Be brief.\n",
+    "rules/dropped.md": "Be kind.\n",
+  });
+  rig.write({ "skillkiln.yaml": config("one: { command: one }") });
+  rig.remove("rules/dropped.md");
+  const [{ files }] = rig.affected().teams;
+  expect(files.map(({ path, change }) => `${change} ${path}`)).toEqual([
+    "changed .codex/config.toml",
+    "changed .mcp.json",
+    "changed AGENTS.md",
+  ]);
+});

@@ -34,6 +34,8 @@ export interface AffectedArtifact extends AffectedAgent {
 
 interface VersionOfOutput {
   readonly path: string;
+  readonly key: string;
+  readonly isPart: boolean;
   readonly artifact: CompiledOutput["artifact"];
   readonly content: string;
   /** The changed sources that go into it. */
@@ -96,8 +98,16 @@ export function versionOfTeam(changed: readonly string[]): Query<Version> {
       .map((output) => {
         const { path, artifact, digest, executable = false, node } = output;
         const content = `${digest} ${executable}`;
-        const version = { path: outputRoot.shown(path), artifact, content, sources: () => sourcesOf(node) };
-        return [`${outputKey(output)}\0${labelOf(artifact)}`, version] as const;
+        const [key, isPart] = [outputKey(output), output.part !== undefined];
+        const version = {
+          path: outputRoot.shown(path),
+          key,
+          isPart,
+          artifact,
+          content,
+          sources: () => sourcesOf(node),
+        };
+        return [`${key}\0${labelOf(artifact)}`, version] as const;
       });
     return { name: team.name, artifacts: new Map(artifacts), outputs: new Map(outputs) };
   };
@@ -107,10 +117,13 @@ export function versionOfTeam(changed: readonly string[]): Query<Version> {
 export function compareVersions(before: Version | undefined, after: Version | undefined, inputs: readonly string[]) {
   const files: AffectedFile[] = [];
   const reasons = new Map<string, string[]>();
-  for (const key of distinct([before, after].flatMap((each) => [...(each?.outputs.keys() ?? [])]))) {
-    const [old, now] = [before?.outputs.get(key), after?.outputs.get(key)];
+  const [contentsBefore, contentsAfter] = [before, after].map(
+    (each) => new Map(Array.from(each?.outputs.values() ?? [], ({ key, content }) => [key, content])),
+  );
+  for (const id of distinct([before, after].flatMap((each) => [...(each?.outputs.keys() ?? [])]))) {
+    const [old, now] = [before?.outputs.get(id), after?.outputs.get(id)];
     if (old?.content === now?.content) continue;
-    const { path, artifact } = (now ?? old) as VersionOfOutput;
+    const { path, key, isPart, artifact } = (now ?? old) as VersionOfOutput;
     const read = [old, now].flatMap((each) => each?.sources() ?? []);
     const [was, is] = [before, after].map((each) => each?.artifacts.get(labelOf(artifact)));
     // Every output depends on the whole config, but an edit to another artifact's part of it is no reason.
@@ -119,7 +132,10 @@ export function compareVersions(before: Version | undefined, after: Version | un
     const likeliest = [read.filter((source) => skills.includes(source)), skills, own, read, inputs];
     const because = distinct(likeliest.find((sources) => sources.length > 0) ?? []);
     const agent = agentNameOf(artifact);
-    files.push({ path, change: changeOf(old, now), artifact, agent, because });
+    // Several artifacts may have one output, and a shared file is there without our part of it.
+    const [held, holds] = [contentsBefore?.get(key), contentsAfter?.get(key)];
+    if (held !== holds)
+      files.push({ path, change: isPart ? "changed" : changeOf(held, holds), artifact, agent, because });
     const label = labelOf(artifact);
     if (artifact.kind !== "team") reasons.set(label, [...(reasons.get(label) ?? []), ...because]);
   }
