@@ -86,6 +86,26 @@ test("the entries move from record to record with the patterns, and stay ours", 
   expect([rig.json().codes, tracesIn(rig)]).toEqual([[], []]);
 });
 
+test("a teammate who lacks the author's own patterns keeps the committed record", () => {
+  const rig = new GitRig({ ...FILES, ".git/info/exclude": FOLDERS });
+  rig.run();
+  rig.commit();
+  cloned(rig).write({ ".git/info/exclude": "" });
+  expect([rig.json().codes, rig.git("diff", "--name-only")]).toEqual([[], ""]);
+});
+
+test("--check fails when git gets a file that only an ignored record lists", () => {
+  const rig = committed(FOLDERS);
+  rig.git("add", "-f", ".claude/settings.json");
+  expect(rig.json(["--check"]).drift).toEqual([{ file: expect.stringMatching(/^\.skillkiln\//), kind: "changed" }]);
+  expect([rig.json().codes, rig.json(["--check"]).codes]).toEqual([[], []]);
+});
+
+test("the committed record does not name a skill whose copy git ignores", () => {
+  const rig = committed(`${MOST_OF_FOLDERS}.claude/skills/dropped/\n.agents/skills/dropped/\n`);
+  expect([rig.addableWith("skills/kept/").length, rig.addableWith("skills/dropped/")]).toEqual([2, [".gitignore"]]);
+});
+
 test("git gets no record where it ignores every output", () => {
   const rig = new GitRig({ ...FILES, ".gitignore": `${FOLDERS}.agents/\n.mcp.json\n` });
   expect([rig.json().codes, rig.exists(".skillkiln")]).toEqual([[], false]);

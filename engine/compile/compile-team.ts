@@ -7,7 +7,7 @@ import { chooseTargets } from "./choose-targets.ts";
 import type { Compiler } from "./compiler.ts";
 import type { TeamOutline } from "./config-nodes.ts";
 import { feedbackFindings, withoutLeaks } from "./private-outputs.ts";
-import { ignoredRecordFindings, withTrackedPlaces } from "./tracked-outputs.ts";
+import { ignoredRecordFindings, withTrackedStems } from "./tracked-outputs.ts";
 
 export interface CompiledTeam extends TeamOutputs {
   readonly outline: TeamOutline;
@@ -36,7 +36,7 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
   const targets = chosen.targets.map(({ name, folder, listed }) => {
     const target = { name, folder, listed, outputs: withoutLeaks(nodes.outputsFor(name), destination, findings) };
     // Such a target's folder is committed or ignored as a whole.
-    return known.get(name)?.target.movable ? target : withTrackedPlaces(target, outputRoot, nodes);
+    return known.get(name)?.target.movable ? target : withTrackedStems(target, outputRoot, nodes);
   });
   for (const target of targets) {
     findings.push(

@@ -1,10 +1,11 @@
 // Many projects ignore a tool's folder, and commit `.mcp.json` or a few files in that folder. If git carried those
 // without a record, a clone or another branch would take our entries for the user's, and they would stay for ever.
-import { type CompiledTarget, startsOf } from "../output/compiled-output.ts";
+import { type CompiledTarget, stemOf, type TargetPlace } from "../output/compiled-output.ts";
 import { SHARED_FORMATS } from "../output/formats/index.ts";
 import type { OutputRoot } from "../output/output-root.ts";
 import { recordPathOf } from "../output/records/records.ts";
 import { trackedPlaceOf } from "../output/records/side-records.ts";
+import { unique } from "../support/collections.ts";
 import { type Finding, startOf, warning } from "../support/diagnostic.ts";
 import { parentOf } from "../support/paths.ts";
 import type { IgnoreNodes } from "./ignore-nodes.ts";
@@ -12,12 +13,15 @@ import type { IgnoreNodes } from "./ignore-nodes.ts";
 type Git = Pick<IgnoreNodes, "wouldAdd" | "wouldIgnore">;
 
 /** Sets the target's `tracked`, if git ignores its record and would add one in the output root. */
-export function withTrackedPlaces(target: CompiledTarget, outputRoot: OutputRoot, git: Git): CompiledTarget {
-  const recordOf = (place: Parameters<typeof recordPathOf>[1]) => outputRoot.shown(recordPathOf(outputRoot, place));
+export function withTrackedStems(target: CompiledTarget, outputRoot: OutputRoot, git: Git): CompiledTarget {
+  const recordOf = (place: TargetPlace) => outputRoot.shown(recordPathOf(outputRoot, place));
   if (!git.wouldAdd(recordOf(trackedPlaceOf(target.name))) || !git.wouldIgnore(recordOf(target))) return target;
-  const wouldAdd = (start: string) => git.wouldAdd(outputRoot.shown(start) + (start.endsWith("/") ? "/" : ""));
-  const places = new Set(target.outputs.map(({ path }) => startsOf(path).at(-1) as string));
-  return { ...target, tracked: new Set([...places].filter((place) => startsOf(place).every(wouldAdd))) };
+  // From the top down, so that one question settles all that an ignored folder holds.
+  const wouldAdd = (stem: string) => {
+    let path = "";
+    return stem.split(/(?<=\/)/).every((step) => git.wouldAdd(outputRoot.shown((path += step))));
+  };
+  return { ...target, tracked: new Set(unique(target.outputs.map(({ path }) => stemOf(path))).filter(wouldAdd)) };
 }
 
 /** Warns where git ignores both places for a record. It is only about entries, since nothing marks those as ours. */

@@ -59,7 +59,7 @@ export async function compareWithDisk(compiled: TeamOutputs, context: OutputCont
   const { outputs: wanted, findings } = mergeTargets(compiled.targets, basename(outputRoot.config));
   const records = new Records(outputRoot, [...compiled.places, ...SIDE_PLACES], stamps, context.recordMemo);
   if (compiled.targets.length > 0) records.inheritFromMovedConfig(compiled.name);
-  const team = withSideTargets(compiled, records);
+  const team = withSideTargets(compiled, records, context);
   includeClaims(records, outputRoot, compiled.targets, context.isMadeFrom);
   for (const id of records.stampIds) changes.stampIds.add(id);
   changes.errors.push(...findings, ...newerFormats(outputRoot, records.own));

@@ -40,17 +40,16 @@ export interface CompiledTarget extends TargetPlace {
   /** The config asks for this target, so its files go when the config no longer does. */
   readonly listed: boolean;
   readonly outputs: readonly CompiledOutput[];
-  /** Set if git ignores the target's record: the places whose outputs git would add, as `startsOf` ends with them. */
+  /** Set if git ignores the target's record: the stems of the outputs that git would add. */
   readonly tracked?: ReadonlySet<string>;
 }
 
 /**
- * The first two steps of a path, such as `.claude/` and `.claude/agents/`. Projects choose what to commit at those
- * levels, and to ask git about each of thousands of outputs would slow every build.
+ * The start of an output's path that git is asked about, such as `.mcp.json` or `.claude/skills/pdf/`. It names at most
+ * one artifact, and to ask about each of that artifact's files too would slow every build.
  */
-export function startsOf(path: string): string[] {
-  const [, first = "", second] = /^([^/]*\/?)([^/]*\/?)/.exec(path) as RegExpExecArray;
-  return second ? [first, first + second] : [first];
+export function stemOf(path: string): string {
+  return /^(?:[^/]*\/?){3}/.exec(path)?.[0] as string;
 }
 
 /** What chose the output root. It is left open unless the config has an `outDir`. */

@@ -10,6 +10,7 @@ import {
 import type { OutputRoot } from "../output-root.ts";
 import { formatRecord, type OwnedOutput, type RecordHeader } from "./record-format.ts";
 import { type Records, recordPathOf } from "./records.ts";
+import { isTrackedPlace } from "./side-records.ts";
 
 /** What one of the config's records is to say once the build is done. */
 export interface RecordUpdate {
@@ -64,6 +65,8 @@ export function recordUpdateFor(
   const unrecorded = outputs.filter(
     (output) => !current?.entries.get(outputKey(output))?.some(({ digest }) => digest === output.digest),
   );
+  // A clone has only the record that git carries.
+  const isNamed = (key: string) => (isTrackedPlace(place) ? current?.entries.has(key) : records.isOwn(key));
   const text = outputs.length === 0 ? undefined : formatRecord(header, place.folder, outputs);
   return {
     path,
@@ -73,6 +76,6 @@ export function recordUpdateFor(
     exists: current !== undefined,
     isCurrent: text === current?.text || text === current?.text.replaceAll("\r\n", "\n"),
     unrecorded,
-    omitsOutputs: unrecorded.some((output) => !records.isOwn(outputKey(output))),
+    omitsOutputs: unrecorded.some((output) => !isNamed(outputKey(output))),
   };
 }

@@ -1,14 +1,15 @@
 // A record must travel with its outputs. Where git carries one and not the other, those outputs get a record on the
 // side, which is kept as that of a target with a suffix to its name.
 import { PERSONAL_FOLDER } from "../../support/names.ts";
+import type { OutputContext } from "../compare.ts";
 import {
   type CompiledOutput,
   type CompiledTarget,
-  startsOf,
+  stemOf,
   type TargetPlace,
   type TeamOutputs,
 } from "../compiled-output.ts";
-import type { Records } from "./records.ts";
+import { type Records, recordPathOf } from "./records.ts";
 
 /** What is one person's. In a committed record, it would fail the check of everyone else. */
 const PERSONAL = { name: ".local", folder: PERSONAL_FOLDER };
@@ -21,6 +22,7 @@ export const SIDE_PLACES: readonly TargetPlace[] = [PERSONAL, TRACKED];
 const placeOn = (side: TargetPlace, target: string): TargetPlace => ({ ...side, name: target + side.name });
 
 export const trackedPlaceOf = (target: string) => placeOn(TRACKED, target);
+export const isTrackedPlace = ({ name }: TargetPlace) => name.endsWith(TRACKED.name);
 export const sidePlacesOf = (target: string) => SIDE_PLACES.map((side) => placeOn(side, target));
 
 /** The name of the target whose outputs the record at this place lists. */
@@ -29,15 +31,15 @@ export function targetAt({ name }: TargetPlace): string {
   return side ? name.slice(0, -side.name.length) : name;
 }
 
-function sideOf({ isPersonal, path }: CompiledOutput, { tracked }: CompiledTarget): TargetPlace | undefined {
-  if (isPersonal) return PERSONAL;
-  return tracked?.has(startsOf(path).at(-1) as string) ? TRACKED : undefined;
-}
+type Disk = Pick<OutputContext, "outputRoot" | "repository">;
 
 /** Makes a target of its own out of the outputs of each side record. */
-export function withSideTargets(team: TeamOutputs, records: Records): TeamOutputs {
+export function withSideTargets(team: TeamOutputs, records: Records, disk: Disk): TeamOutputs {
   const targets = team.targets.flatMap((target) => {
-    const outputsOn = (side?: TargetPlace) => target.outputs.filter((output) => sideOf(output, target) === side);
+    const tracked = target.tracked ?? stemsOfCommittedRecord(target, records, disk);
+    const sideOf = ({ isPersonal, path }: CompiledOutput) =>
+      isPersonal ? PERSONAL : tracked?.has(stemOf(path)) ? TRACKED : undefined;
+    const outputsOn = (side?: TargetPlace) => target.outputs.filter((output) => sideOf(output) === side);
     const sides = SIDE_PLACES.map((side) => ({
       ...target,
       ...placeOn(side, target.name),
@@ -46,4 +48,12 @@ export function withSideTargets(team: TeamOutputs, records: Records): TeamOutput
     return sides.length === 0 ? target : [{ ...target, outputs: outputsOn() }, ...sides];
   });
   return { ...team, targets };
+}
+
+/** A teammate may ignore the tool's folder by a pattern of their own. Their record stays while git has no other. */
+function stemsOfCommittedRecord(target: CompiledTarget, records: Records, { outputRoot, repository }: Disk) {
+  const record = records.own.find(({ place }) => place.name === trackedPlaceOf(target.name).name);
+  const isInGit = (place: TargetPlace) => repository?.tracks(outputRoot.absolute(recordPathOf(outputRoot, place)));
+  if (!record || !isInGit(record.place) || isInGit(target)) return undefined;
+  return new Set([...record.entries.values()].flat().map(({ path }) => stemOf(path)));
 }
