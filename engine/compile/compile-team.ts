@@ -35,7 +35,7 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
   const destination = { shown: (path: string) => outputRoot.shown(path), wouldAdd: nodes.wouldAdd };
   const targets = chosen.targets.map(({ name, folder, listed }) => {
     const target = { name, folder, listed, outputs: withoutLeaks(nodes.outputsFor(name), destination, findings) };
-    // Such a target's folder is committed or ignored as a whole.
+    // A movable target has no file outside its folder, which projects commit or ignore as a whole.
     return known.get(name)?.target.movable ? target : withTrackedStems(target, outputRoot, nodes);
   });
   for (const target of targets) {

@@ -95,13 +95,13 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
 
   const toolFoldersOf = ({ targets }: OutputFolders) =>
     unique([COMMON_FOLDER, ...Array.from(targets.values(), ({ target }) => target.folder ?? ".")]);
-  const withRecordsUnder = (outputRoot: string, placed: OutputFolders) => [
+  const foldersWithRecords = (outputRoot: string, placed: OutputFolders) => [
     outputRoot,
     ...[PERSONAL_FOLDER, ...toolFoldersOf(placed)].map((folder) => childOf(outputRoot, folder)),
   ];
   const recordedUnder = (outputRoot: string, placed: OutputFolders) =>
     once(`under ${outputRoot}`, () =>
-      withRecordsUnder(outputRoot, placed).flatMap((folder) => recordedIn(folder, outputRoot)),
+      foldersWithRecords(outputRoot, placed).flatMap((folder) => recordedIn(folder, outputRoot)),
     );
 
   /** The outputs that the records in or above a folder name. */
@@ -142,7 +142,7 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
     const roots = unique([placed.outputRoot.folder, resolve(root, file, ".."), resolve(root, file, "../..")]);
     const ids = roots.flatMap((absolute) => {
       const outputRoot = relativeTo(root, absolute);
-      const owned = withRecordsUnder(outputRoot, placed).flatMap((folder) => ownedIn(folder, outputRoot));
+      const owned = foldersWithRecords(outputRoot, placed).flatMap((folder) => ownedIn(folder, outputRoot));
       const isHere = (path: string) =>
         once(`real ${outputRoot} ${path}`, () => realOf(join(outputRoot, path))) === file;
       return owned.flatMap(({ path, part }) => (part && isHere(path) ? part.id : []));

@@ -12,10 +12,16 @@ import type { IgnoreNodes } from "./ignore-nodes.ts";
 
 type Git = Pick<IgnoreNodes, "wouldAdd" | "wouldIgnore">;
 
+/** The two places for a target's record, relative to the root config. */
+function recordsOf(target: TargetPlace, outputRoot: OutputRoot) {
+  const shown = (place: TargetPlace) => outputRoot.shown(recordPathOf(outputRoot, place));
+  return { own: shown(target), side: shown(trackedPlaceOf(target.name)) };
+}
+
 /** Sets the target's `tracked`, if git ignores its record and would add one in the output root. */
 export function withTrackedStems(target: CompiledTarget, outputRoot: OutputRoot, git: Git): CompiledTarget {
-  const recordOf = (place: TargetPlace) => outputRoot.shown(recordPathOf(outputRoot, place));
-  if (!git.wouldAdd(recordOf(trackedPlaceOf(target.name))) || !git.wouldIgnore(recordOf(target))) return target;
+  const { own, side } = recordsOf(target, outputRoot);
+  if (!git.wouldAdd(side) || !git.wouldIgnore(own)) return target;
   // From the top down, so that one question settles all that an ignored folder holds.
   const wouldAdd = (stem: string) => {
     let path = "";
@@ -29,15 +35,15 @@ export function ignoredRecordFindings(target: CompiledTarget, outputRoot: Output
   const entries = target.outputs.filter(
     ({ part, isPersonal }) => part && !part.isMarked && !isPersonal && SHARED_FORMATS.get(part.format)?.isUnmarked,
   );
-  if (target.tracked || entries.length === 0 || !git.wouldIgnore(outputRoot.shown(recordPathOf(outputRoot, target))))
-    return [];
-  const folder = parentOf(outputRoot.shown(recordPathOf(outputRoot, trackedPlaceOf(target.name))));
+  if (target.tracked || entries.length === 0) return [];
+  const { own, side } = recordsOf(target, outputRoot);
+  if (!git.wouldIgnore(own)) return [];
   const files = new Set(entries.map(({ path }) => outputRoot.shown(path)));
   return [...files].filter(git.wouldAdd).map((file) =>
     warning(startOf(file), {
       code: "ignored-record",
       message: `Git would add ${file}, and ignores the record of Skillkiln's entries in it. A clone or another branch would never update or remove them`,
-      help: `Have git ignore ${file} too, or stop ignoring ${folder}/.`,
+      help: `Have git ignore ${file} too, or stop ignoring ${parentOf(side)}/.`,
     }),
   );
 }

@@ -1,14 +1,9 @@
 // A record must travel with its outputs. Where git carries one and not the other, those outputs get a record on the
 // side, which is kept as that of a target with a suffix to its name.
+import { groupBy } from "../../support/collections.ts";
 import { PERSONAL_FOLDER } from "../../support/names.ts";
 import type { OutputContext } from "../compare.ts";
-import {
-  type CompiledOutput,
-  type CompiledTarget,
-  stemOf,
-  type TargetPlace,
-  type TeamOutputs,
-} from "../compiled-output.ts";
+import { type CompiledTarget, stemOf, type TargetPlace, type TeamOutputs } from "../compiled-output.ts";
 import { type Records, recordPathOf } from "./records.ts";
 
 /** What is one person's. In a committed record, it would fail the check of everyone else. */
@@ -37,9 +32,10 @@ type Disk = Pick<OutputContext, "outputRoot" | "repository">;
 export function withSideTargets(team: TeamOutputs, records: Records, disk: Disk): TeamOutputs {
   const targets = team.targets.flatMap((target) => {
     const tracked = target.tracked ?? stemsOfCommittedRecord(target, records, disk);
-    const sideOf = ({ isPersonal, path }: CompiledOutput) =>
-      isPersonal ? PERSONAL : tracked?.has(stemOf(path)) ? TRACKED : undefined;
-    const outputsOn = (side?: TargetPlace) => target.outputs.filter((output) => sideOf(output) === side);
+    const bySide = groupBy(target.outputs, ({ isPersonal, path }) =>
+      isPersonal ? PERSONAL : tracked?.has(stemOf(path)) ? TRACKED : undefined,
+    );
+    const outputsOn = (side?: TargetPlace) => bySide.get(side) ?? [];
     const sides = SIDE_PLACES.map((side) => ({
       ...target,
       ...placeOn(side, target.name),
