@@ -165,3 +165,14 @@ test("a build warns if git ignores every place for the record, and has the file 
   rig.append(".gitignore", ".mcp.json\n");
   expect(rig.json().codes).toEqual([]);
 });
+
+test("a tool's cache is not searched for skills, even if it holds a config", () => {
+  const rig = new GitRig({
+    "skillkiln.yaml": "name: all\ntargets: [claude-code]\nskills: { standalone: ./kits }\n",
+    "kits/kept/SKILL.md": skill("kept"),
+    "kits/cache/CACHEDIR.TAG": "",
+    "kits/cache/skillkiln.yaml": BASE,
+    "kits/cache/dropped/SKILL.md": skill("dropped"),
+  });
+  expect([rig.json().codes, Object.keys(rig.tree(".claude/skills"))]).toEqual([[], ["kept/SKILL.md"]]);
+});

@@ -8,9 +8,8 @@ const LITTER =
   /^(?:node_modules|__pycache__|__MACOSX|(?:eh)?thumbs\.db|desktop\.ini|Icon\r|#.*#|~\$.*)$|(?:\.py[co]|\.sw[op]|~|:Zone\.Identifier)$/i;
 /** Any team's local override, lockfile or copy of the schema. */
 const OURS = /\.local\.ya?ml$|^skillkiln\.(?:lock|schema\.json)$/i;
-/** What marks a folder as a Python environment, as a tool's cache, or as holding some team's outputs. */
-const MARKERS = new Set(["pyvenv.cfg", "CACHEDIR.TAG", ".skillkiln"]);
-const CONFIGS: ReadonlySet<string> = new Set(CONFIG_NAMES);
+/** What marks a folder as a Python environment, or as a tool's cache. */
+const MARKERS = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 /** Hidden files and folders that are a tool's own state. */
 const HIDDEN_LITTER =
@@ -32,8 +31,9 @@ export function isLeftOutByName(name: string): boolean {
 }
 
 export function holdsNoSources(entries: readonly FolderEntry[]): boolean {
-  // A project's own folder can have records too.
-  return entries.some(({ name }) => MARKERS.has(name)) && !entries.some(({ name }) => CONFIGS.has(name));
+  const has = (wanted: string) => entries.some(({ name }) => name === wanted);
+  // Records mark a folder as holding some team's outputs, unless it is a project's own.
+  return MARKERS.some(has) || (has(".skillkiln") && !CONFIG_NAMES.some(has));
 }
 
 /** Also true of a skill within the skill. */
