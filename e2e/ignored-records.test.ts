@@ -166,6 +166,13 @@ test("a build warns if git ignores every place for the record, and has the file 
   expect(rig.json().codes).toEqual([]);
 });
 
+test("for a plugin, that warning names the plugin's own record", () => {
+  const config = BASE.replace("claude-code, codex", "plugin") + OURS;
+  const rig = new GitRig({ ...FILES, "skillkiln.yaml": config, ".gitignore": "/plugin/.skillkiln/\n" });
+  const { help } = rig.json().diagnostics.find(({ code }) => code === "ignored-record");
+  expect(help).toContain("stop ignoring plugin/.skillkiln/");
+});
+
 test("a tool's cache is not searched for skills, even if it holds a config", () => {
   const rig = new GitRig({
     "skillkiln.yaml": "name: all\ntargets: [claude-code]\nskills: { standalone: ./kits }\n",

@@ -38,12 +38,14 @@ export function ignoredRecordFindings(target: CompiledTarget, outputRoot: Output
   if (target.tracked || entries.length === 0) return [];
   const { own, side } = recordsOf(target, outputRoot);
   if (!git.wouldIgnore(own)) return [];
+  // A movable target never uses the side record.
+  const folder = parentOf(git.wouldIgnore(side) ? side : own);
   const files = new Set(entries.map(({ path }) => outputRoot.shown(path)));
   return [...files].filter(git.wouldAdd).map((file) =>
     warning(startOf(file), {
       code: "ignored-record",
       message: `Git would add ${file}, and ignores the record of Skillkiln's entries in it. A clone or another branch would never update or remove them`,
-      help: `Have git ignore ${file} too, or stop ignoring ${parentOf(side)}/.`,
+      help: `Have git ignore ${file} too, or stop ignoring ${folder}/.`,
     }),
   );
 }
