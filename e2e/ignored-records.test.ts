@@ -58,6 +58,15 @@ describe.each([FOLDERS, MOST_OF_FOLDERS])("with %j ignored", (ignored) => {
   });
 });
 
+test("--check advises a commit only for a missing file that git would add", () => {
+  const rig = cloned(committed(FOLDERS));
+  rig.remove(".agents/skills/kept");
+  const { diagnostics } = rig.json(["--check"]);
+  const helpFor = (path) => diagnostics.find(({ file }) => file === path).help;
+  expect(helpFor(".agents/skills/kept/SKILL.md")).toContain("commit the result");
+  expect(helpFor(".claude/skills/kept/SKILL.md")).toMatch(/Git ignores this file.*git status --porcelain/);
+});
+
 test("our server stays ours after a build on a branch without it", () => {
   const rig = committed(FOLDERS);
   rig.git("checkout", "-qb", "without");

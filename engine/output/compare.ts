@@ -37,6 +37,8 @@ export interface OutputContext {
   readonly repository: Repository | undefined;
   readonly isSource: Comparison["isSource"];
   readonly contentOf: ContentOf;
+  /** The files that git would ignore, by their paths from the root config. */
+  readonly ignoredAmong: (files: readonly string[]) => Promise<ReadonlySet<string>>;
   /** The keys of what a target that is not being built would write where its record is. Undefined if it is unknown. */
   readonly keysOf: (record: StoredRecord, where: OutputRoot) => Promise<ReadonlySet<string> | undefined>;
   readonly outputsOfOther: OutputsOfOther;

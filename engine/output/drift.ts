@@ -25,6 +25,9 @@ const MESSAGES = {
   leftover: "is left over: the team no longer produces it",
 };
 
+const HELP_IF_IGNORED =
+  "Run `skillkiln build`. Git ignores this file, so no clone has it: in CI, build in place of the check, and fail if `git status --porcelain` then prints anything.";
+
 /** What a build would change, for `--check`. */
 export async function driftOf(
   { changes, updates }: DiskComparison,
@@ -49,13 +52,15 @@ export async function driftOf(
   drift.sort((a, b) => (a.file < b.file ? -1 : 1));
   if (lockChanges) drift.push({ file: LOCKFILE_NAME, kind: "changed" });
   const conflicts = new Map(changes.conflicts.map(({ finding }) => [finding.at.file, finding]));
+  const ignored = await context.ignoredAmong(drift.flatMap(({ file, kind }) => (kind === "missing" ? file : [])));
   const findings: Finding[] = drift.map(({ file, kind, diff }) => {
     if (notExecutable.has(file)) {
       const help = `Run \`skillkiln build\`, or on Windows \`git add --chmod=+x "${file}"\`, and commit the result.`;
       return error(startOf(file), { code: "output-changed", message: `${file} should be executable`, help });
     }
     const conflict = conflicts.get(file);
-    const help = conflict ? `${conflict.message}. ${conflict.help}` : "Run `skillkiln build`, and commit the result.";
+    const remedy = ignored.has(file) ? HELP_IF_IGNORED : "Run `skillkiln build`, and commit the result.";
+    const help = conflict ? `${conflict.message}. ${conflict.help}` : remedy;
     const at = { ...startOf(file), line: firstChangedLine(diff) };
     return error(at, { code: `output-${kind}`, message: `${file} ${MESSAGES[kind]}`, help });
   });

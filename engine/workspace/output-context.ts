@@ -33,6 +33,7 @@ export function outputContextOf(session: Session, recordMemo: RecordMemo = new M
     repository: Repository.around(outputRoot.folder),
     isSource: sourceDetector(options.root, checkout.stamps, (id) => graph.isNeeded(id), nodes.takesOutput),
     contentOf: (output) => untilReady(() => nodes.contentOf(output)),
+    ignoredAmong: (files) => untilReady(() => new Set(files.filter((file) => nodes.wouldIgnore(file)))),
     keysOf: (record, where) => keysFor(session, record, where),
     outputsOfOther: (config, places) => outputsAt(session, join(options.root, config), outputRoot, places),
     isMadeFrom: ({ outputs }, isSource) =>
