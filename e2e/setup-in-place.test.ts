@@ -172,6 +172,41 @@ test("a restriction in place that its own tool ignores is only a warning", () =>
   expect([result.status, lossesOf(result)]).toEqual([0, ["claude-code tools"]]);
 });
 
+test.each([
+  ["disallowed-tools: Write", "disallowedTools"],
+  ["Tools: Read", "tools"],
+  ["Hooks: { PreToolUse: [{ hooks: [{ type: command, command: check }] }] }", "hooks"],
+])("`%s` in place is reported, since the tool knows only one spelling", (line, name) => {
+  const rig = project("[claude-code]");
+  rig.write({ ".claude/agents/reviewer.md": agent("reviewer", "Hello.\n", `${line}\n`) });
+  expect(lossesOf(rig.json())).toEqual([`claude-code ${name}`]);
+});
+
+test("the advice to write `access` in a file that is in place says to move it first", () => {
+  const rig = project("[claude-code, cursor]");
+  rig.write({ ".claude/agents/reviewer.md": agent("reviewer", "Hello.\n", "tools: Read\n") });
+  const { help } = rig.json().diagnostics.find(({ code }) => code === "lost-restriction");
+  expect(help).toContain("move the file out of .claude/agents, and write `access: read-only`");
+});
+
+describe.each(["agents", ".claude/agents"])("a restricted agent in %s", (folder) => {
+  const built = (targets, more = "") =>
+    new Rig({
+      ...configFor(targets, `agents: ./${folder}`),
+      [`${folder}/reviewer.md`]: agent("reviewer", "Hello.\n", `tools: Read\n${more}`),
+    }).json();
+
+  test("cannot be kept from a tool that loads Claude Code's copy", () => {
+    const result = built("[claude-code, goose]", "overrides: { goose: { emit: false } }\n");
+    expect([result.status, lossesOf(result)]).toEqual([1, ["goose tools"]]);
+    expect(JSON.stringify(built("[claude-code, goose]").diagnostics)).not.toContain("emit: false");
+  });
+
+  test("can be kept from a tool that loads no other's", () => {
+    expect(built("[claude-code, codex]", "overrides: { codex: { emit: false } }\n").diagnostics).toEqual([]);
+  });
+});
+
 test("a flow's step can name an agent in place", () => {
   const rig = project();
   rig.append("skillkiln.yaml", "team:\n  flow:\n    - reviewer: {}\n");

@@ -59,6 +59,8 @@ export interface Agent extends Artifact {
     readonly needsBuild?: string;
     /** Its `name` key. */
     readonly writtenName?: string;
+    /** The keys of its frontmatter, as they are spelt. */
+    readonly writtenKeys: readonly string[];
   };
   /** Asking for the prompt also plans the copies of its support files. */
   prompt(options: PromptOptions): Prompt;

@@ -45,6 +45,7 @@ export function agentComposer(
         places: source.places,
         needsBuild: needsBuild(definition, source),
         writtenName: textFieldOf(source.document, "name"),
+        writtenKeys: source.document.fields.map(([, , written]) => written),
       },
       prompt: (options) => promptFrom(prompts.sectionsOf(name, options, recipient)),
       run(delegation) {

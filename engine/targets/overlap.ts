@@ -1,8 +1,12 @@
+import type { Agent } from "../artifacts/agent.ts";
 import type { AcceptedLosses } from "../config/model.ts";
 import type { CompiledTarget } from "../output/compiled-output.ts";
 import type { Finding } from "../support/diagnostic.ts";
 import { lossFinding } from "./kit/loss.ts";
+import { overridesOf } from "./kit/overrides.ts";
 import { CLAUDE_TARGETS } from "./settings/claude-settings.ts";
+import { placeIn } from "./setup/in-place-agents.ts";
+import type { EmitContext } from "./target.ts";
 
 const AGENTS = { what: "agents", kinds: ["agent", "flow"] };
 
@@ -17,6 +21,16 @@ export const OVERLAPS = [
 
 /** Where Claude Code's agents are, which the tools above load too. */
 export const CLAUDE_AGENTS = ".claude/agents";
+
+/** The target or the folder from which a tool would load this agent even if its own target left it out. */
+export function otherCopyOf(agent: Agent, own: string, context: EmitContext): string | undefined {
+  const kind = agent.orchestrates ? "flow" : "agent";
+  const reads = OVERLAPS.find((row) => row.own === own && row.kinds.includes(kind))?.reads;
+  if (!reads) return undefined;
+  if (placeIn(CLAUDE_AGENTS, agent, context) !== undefined) return CLAUDE_AGENTS;
+  const targets = context.project.tools().map(({ target }) => target);
+  return targets.find((target) => reads.includes(target.name) && overridesOf(target, agent).emit !== false)?.name;
+}
 
 interface Overlapping {
   readonly at: Finding["at"];

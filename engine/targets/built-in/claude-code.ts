@@ -1,11 +1,12 @@
 import type { Agent } from "../../artifacts/agent.ts";
 import type { Delegation } from "../../plan/delegation.ts";
 import { mergeHooks } from "../../support/hooks.ts";
-import { type AgentFormat, overridesOf } from "../kit/agent-format.ts";
+import { type AgentFormat } from "../kit/agent-format.ts";
 import { type AgentLosses, LOSABLE } from "../kit/agent-losses.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { mcpServersOf, variablesIn, withReferencesExpanded } from "../kit/mcp.ts";
 import { modelFor } from "../kit/models.ts";
+import { overridesOf } from "../kit/overrides.ts";
 import { claudeRunGuard } from "../kit/run-guards.ts";
 import { entriesOf, type ScopeRules } from "../kit/scopes.ts";
 import { guardedSkill, isForUsersOnly } from "../kit/skills.ts";

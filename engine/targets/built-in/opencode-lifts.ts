@@ -5,8 +5,8 @@ import type { Permission } from "../../artifacts/permission.ts";
 import { isMap } from "../../support/collections.ts";
 import { atKey, within } from "../../support/diagnostic.ts";
 import { matchesWildcard } from "../guard/scopes.mjs";
-import { overridesOf } from "../kit/agent-format.ts";
 import { reportLoss } from "../kit/loss.ts";
+import { overridesOf } from "../kit/overrides.ts";
 import { opencodeRules, toolRulesOf } from "../settings/permission-tools.ts";
 import type { EmitContext } from "../target.ts";
 

@@ -3,9 +3,9 @@
 import type { Agent } from "../../artifacts/agent.ts";
 import type { Output } from "../../output/outputs.ts";
 import plugin from "../guard/opencode.mjs?raw";
-import { overridesOf } from "../kit/agent-format.ts";
 import { AgentLosses } from "../kit/agent-losses.ts";
 import { inFolder, jsonFile } from "../kit/documents.ts";
+import { overridesOf } from "../kit/overrides.ts";
 import { scopeRulesOf, scopesFile } from "../kit/scopes.ts";
 import { nativeTools, type Vocabulary } from "../kit/vocabulary.ts";
 import type { Fields } from "../kit/yaml.ts";

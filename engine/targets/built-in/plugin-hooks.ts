@@ -3,8 +3,8 @@
 import type { Agent } from "../../artifacts/agent.ts";
 import type { Output } from "../../output/outputs.ts";
 import { type Hooks, handlersIn, isHooks, mapHandlers, mergeHooks } from "../../support/hooks.ts";
-import { overridesOf } from "../kit/agent-format.ts";
 import { AgentLosses } from "../kit/agent-losses.ts";
+import { overridesOf } from "../kit/overrides.ts";
 import type { ScopeRules } from "../kit/scopes.ts";
 import { isForUsersOnly } from "../kit/skills.ts";
 import { supportPathOf } from "../kit/support.ts";

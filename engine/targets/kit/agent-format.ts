@@ -5,6 +5,7 @@ import type { Finding } from "../../support/diagnostic.ts";
 import type { EmitContext } from "../target.ts";
 import { AgentLosses, askedBy, isRestriction, type Setting } from "./agent-losses.ts";
 import type { Serializer } from "./documents.ts";
+import { overridesOf } from "./overrides.ts";
 import { remedyFor } from "./remedies.ts";
 import { canonicalTool } from "./tool-names.ts";
 import type { Fields } from "./yaml.ts";
@@ -71,12 +72,6 @@ const NO_PLACE: Partial<Record<Setting, string>> = {
 /** Unless it has a default. */
 const PLUGIN_ROOT = /\bCLAUDE_PLUGIN_ROOT\b(?!:-)/;
 
-/** An agent's overrides for a target. `emit` is the one key among them that is ours, and not the tool's. */
-export function overridesOf(target: TargetIdentity, { settings }: Agent): Fields {
-  const all = new Map(Object.entries(settings.overrides ?? {}));
-  return { ...all.get(target.inherits ?? ""), ...all.get(target.name) };
-}
-
 /** An agent's keys in a tool's format, with its overrides applied, and all that was lost on the way. */
 export function translate(target: TargetIdentity, format: AgentFormat, agent: Agent, context: EmitContext) {
   const { emit: _, ...overrides } = overridesOf(target, agent);
@@ -96,7 +91,7 @@ export function translate(target: TargetIdentity, format: AgentFormat, agent: Ag
   };
   const losses = new AgentLosses(agent, target, context, {
     replaced,
-    remedyFor: (setting) => remedyFor(setting, target.name, format, agent),
+    remedyFor: (setting) => remedyFor(setting, target.name, format, agent, context),
   });
   const translated: Fields = {
     name: agent.name,

@@ -1,16 +1,18 @@
 import type { Agent, Prompt, RunScripts } from "../../artifacts/agent.ts";
 import type { Output } from "../../output/outputs.ts";
 import type { Delegation } from "../../plan/delegation.ts";
-import { atKey, error, type Finding, warning, within } from "../../support/diagnostic.ts";
+import { atKey, type Finding, warning } from "../../support/diagnostic.ts";
 import { servesInPlace } from "../setup/in-place-agents.ts";
 import { fromSetup } from "../setup/index.ts";
 import type { EmitContext, Emitters, Target } from "../target.ts";
-import { type AgentFormat, overridesOf, type TargetIdentity } from "./agent-format.ts";
+import { type AgentFormat, type TargetIdentity } from "./agent-format.ts";
 import { askedBy, isRestriction } from "./agent-losses.ts";
 import { inFolder, promptOf } from "./documents.ts";
 import { emitAgent } from "./emit-agent.ts";
 import { checkGeneralAgent } from "./general-agent.ts";
+import { leftOutFindings } from "./left-out.ts";
 import { misspeltTools } from "./misspelt-tools.ts";
+import { overridesOf } from "./overrides.ts";
 import { runFilesOf } from "./run-files.ts";
 import { supportPathOf } from "./support.ts";
 import { frontmatterConflicts, mayUse, withAllRestrictions } from "./tool-policy.ts";
@@ -47,7 +49,7 @@ export function defineTarget(spec: TargetSpec): DefinedTarget {
     if (servesInPlace(spec, declared, context)) return [];
     const isLeftOut = overridesOf(spec, declared).emit === false;
     const { outputs, findings } = isLeftOut
-      ? { outputs: [], findings: neededByFlow(spec, declared) }
+      ? { outputs: [], findings: leftOutFindings(spec, declared, context) }
       : emit(spec, withAllRestrictions(declared), context);
     if (!isLeftOut) [...misspeltTools(declared), ...frontmatterConflicts(declared)].forEach(context.report);
     findings.forEach(context.report);
@@ -101,17 +103,6 @@ function emitInstructions(
     outputs: [...asSkill.outputs, ...asAgent.outputs],
     findings: [...asAgent.findings, ...cannotDelegate(agent)],
   };
-}
-
-function neededByFlow(spec: TargetSpec, agent: Agent): Finding[] {
-  if (!agent.inFlow && !agent.leaf) return [];
-  return [
-    error(within(agent.at, "overrides", spec.name, "emit"), {
-      code: "not-emitted",
-      message: `The flow needs "${agent.name}", which is not written for ${spec.name}`,
-      help: `Remove \`emit: false\` from its overrides, or ${spec.name} from the targets.`,
-    }),
-  ];
 }
 
 function supportOf(spec: TargetSpec, { name }: Agent, context: EmitContext) {

@@ -3,9 +3,10 @@ import type { Output } from "../../output/outputs.ts";
 import { atKey, error, type Finding, hint, type Problem, warning, within } from "../../support/diagnostic.ts";
 import { suggest } from "../../support/spelling.ts";
 import type { EmitContext } from "../target.ts";
-import { type AgentFormat, overridesOf, type TargetIdentity, translate } from "./agent-format.ts";
+import { type AgentFormat, type TargetIdentity, translate } from "./agent-format.ts";
 import { asOutput, inFolder, markdown, preamble, promptOf } from "./documents.ts";
 import { lossFinding } from "./loss.ts";
+import { overridesOf } from "./overrides.ts";
 import { mayUse } from "./tool-policy.ts";
 import type { Fields } from "./yaml.ts";
 

@@ -1,5 +1,8 @@
 // What a user can write so that a setting is not lost. A loss offers this before it offers `acceptLoss`.
 import type { Agent } from "../../artifacts/agent.ts";
+import { CLAUDE_AGENTS, otherCopyOf } from "../overlap.ts";
+import { placeIn } from "../setup/in-place-agents.ts";
+import type { EmitContext } from "../target.ts";
 import type { AgentFormat } from "./agent-format.ts";
 import { isRestriction, type Setting } from "./agent-losses.ts";
 import { readOnlyBy } from "./tool-policy.ts";
@@ -16,7 +19,13 @@ const CLAUDE_KEYS: readonly Setting[] = [
   "hooks",
 ];
 
-export function remedyFor(setting: Setting, target: string, format: AgentFormat, agent: Agent): string | undefined {
+export function remedyFor(
+  setting: Setting,
+  target: string,
+  format: AgentFormat,
+  agent: Agent,
+  context: EmitContext,
+): string | undefined {
   const overriding = (name: string, entry: string) => `\`overrides: { ${name}: { ${entry} } }\``;
   const key = format.carriers?.[setting];
   if (!isRestriction(setting, agent)) {
@@ -32,9 +41,12 @@ export function remedyFor(setting: Setting, target: string, format: AgentFormat,
     return "Put a gate before its step, and compose the skill into an agent that the flow does not start.";
   if (agent.orchestrates) return setting === "invocation" ? undefined : "Move it to the agents that the flow starts.";
   const isList = setting === "tools" || (setting === "disallowedTools" && !agent.terms.disallowedTools);
-  if (isList && format.keeps?.includes("access") && !format.keeps.includes("tools") && !readOnlyBy(agent))
-    return "If it need only read, write `access: read-only` in place of that.";
-  return agent.inFlow || agent.leaf
+  if (isList && format.keeps?.includes("access") && !format.keeps.includes("tools") && !readOnlyBy(agent)) {
+    // Claude Code does not know `access`, so in a file that it reads as it is, that would lift the restriction.
+    const move = placeIn(CLAUDE_AGENTS, agent, context) ? `move the file out of ${CLAUDE_AGENTS}, and ` : "";
+    return `If it need only read, ${move}write \`access: read-only\` in place of that.`;
+  }
+  return agent.inFlow || agent.leaf || otherCopyOf(agent, target, context)
     ? undefined
     : `To leave it out of this tool, add ${overriding(target, "emit: false")}.`;
 }

@@ -1,7 +1,10 @@
 // A Markdown agent that lies where a tool looks for agents serves that tool as it is.
 import { posix } from "node:path";
 import type { Agent } from "../../artifacts/agent.ts";
+import type { MarkdownSource } from "../../artifacts/markdown-source.ts";
 import { atKey, within } from "../../support/diagnostic.ts";
+import { canBlock } from "../../support/hooks.ts";
+import { folded } from "../../support/spelling.ts";
 import type { AgentFormat } from "../kit/agent-format.ts";
 import { inFolder } from "../kit/documents.ts";
 import { reportLoss } from "../kit/loss.ts";
@@ -22,7 +25,7 @@ const WRITING_TOOLS = [...EDITORS, "Bash"];
 /** Its path from the output root, if it is in this folder or linked from there. */
 export function placeIn(
   folder: string,
-  agent: Pick<Agent, "markdown">,
+  agent: { readonly markdown?: Pick<MarkdownSource, "places"> },
   context: Pick<EmitContext, "project">,
 ): string | undefined {
   if (!agent.markdown) return undefined;
@@ -66,12 +69,21 @@ export function servesInPlace(spec: Identity, agent: Agent, context: EmitContext
     );
   };
   const toolsOf = (entries: readonly string[] = []) => entries.map((entry) => parseTool(entry));
+  // A build reads these keys however they are spelt, and a tool does not.
+  const isMisspelt = (key: string) => !markdown.writtenKeys.includes(key);
+  const loseMisspelt = (key: string) => {
+    const written = markdown.writtenKeys.find((each) => folded(each) === folded(key)) ?? key;
+    lose(key, written, `takes no other spelling for \`${key}\``);
+  };
+  const listAt = (key: "tools" | "disallowedTools") => (isMisspelt(key) ? undefined : settings[key]);
   const mayUse = (tool: string) =>
-    (!settings.tools || toolsOf(settings.tools).some((each) => each.tool === tool || each.tool === "*")) &&
-    !toolsOf(settings.disallowedTools).some((each) => each.tool === tool);
+    (!listAt("tools") || toolsOf(settings.tools).some((each) => each.tool === tool || each.tool === "*")) &&
+    !toolsOf(listAt("disallowedTools")).some((each) => each.tool === tool);
+  if (isClaude && canBlock(settings.hooks) && isMisspelt("hooks")) loseMisspelt("hooks");
   for (const key of ["tools", "disallowedTools"] as const) {
     if (!isClaude && settings[key] && !(key === "tools" && spec.name === "copilot"))
       lose(key, key, `ignores its ${key}`);
+    else if (settings[key] && isMisspelt(key)) loseMisspelt(key);
     else if (toolsOf(settings[key]).some(({ scope }) => scope !== undefined))
       lose(key, key, `ignores the scopes in its ${key}`);
   }
