@@ -9,6 +9,26 @@ import { eventually, startVite } from "./testing/vite.ts";
 
 const optionsOf = (rig) => ({ cwd: rig.root, cache: { dir: rig.cacheDir, remote: false } });
 
+test("a variable keeps its text, however much that looks like a number", () => {
+  const values = { a: "3.10", b: "012345678901", c: "1234e56", d: "1234567890123456789", e: "True", f: "7" };
+  const vars = `vars: { ${Object.entries(values).map((pair) => pair.join(": "))} }`.replaceAll(",", ", ");
+  const uses = Object.keys(values)
+    .map((name) => `{{skillkiln.${name}}}`)
+    .join(" ");
+  const inConfig = new Rig({
+    ...configFor("[claude-code]", `agents: ./agents\n${vars}`),
+    "agents/a.md": agent("a", uses),
+  });
+  const inAgent = new Rig({
+    ...configFor("[claude-code]", "agents: ./agents"),
+    "agents/a.md": agent("a", uses, `${vars}\n`),
+  });
+  for (const rig of [inConfig, inAgent]) {
+    expect(rig.json().diagnostics).toEqual([]);
+    expect(rig.read(".claude/agents/a.md")).toContain(Object.values(values).join(" "));
+  }
+});
+
 test("list, --check and why know every kind, also from a subfolder", () => {
   const rig = new Rig(SMALL_SETUP);
   const cwd = "skills/pdf";

@@ -14,7 +14,7 @@ import { varies } from "./variation.ts";
 
 /** Their values are text, however much one looks like a number. */
 const TEXT_FIELDS = new Set(
-  "name description model tools color argument-hint allowed-tools version license".split(" "),
+  "name description model tools color argument-hint allowed-tools version license vars".split(" "),
 );
 /** YAML takes no colon and space in a plain value, and ends the value at a space and a `#`. */
 const MISREAD_LINE = /^(?:[\w-]+: +[A-Za-z\d].*:(?: |$)|description: +[^\s"'>|].* #\S|name: +[\d.]+$)/m;
