@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { cloneOf, commitAll, git } from "./testing/git.ts";
+import { GitRig } from "./testing/git-rig.ts";
 import { Rig, skill } from "./testing/rig.ts";
-import { configFor, filesOf, SMALL_SETUP } from "./testing/setup.ts";
+import { configFor, filesOf, SMALL_SETUP, scoped } from "./testing/setup.ts";
 
 describe("two teams that write into one project", () => {
   const COPY = ".claude/skills/pdf/SKILL.md";
@@ -71,10 +72,111 @@ describe("two teams that write into one project", () => {
     expect(outputs(rig)).toEqual([]);
   });
 
+  test.each(["rules: ../../shared/style.md", "skills: { standalone: ../../shared/pdf }"])(
+    "--check fails once both have dropped an output, and keep only `%s`",
+    (rest) => {
+      const rig = both();
+      rig.write({ ...team("a", rest), ...team("b", rest) });
+      for (const name of ["a", "b"]) expect(build(rig, name, "--check").codes).toContain("output-changed");
+      for (const name of ["a", "b"]) build(rig, name);
+      for (const name of ["a", "b"]) expect(build(rig, name, "--check").status).toBe(0);
+    },
+  );
+
+  test("give the same bytes whichever builds first, also with an entry that both have", () => {
+    const servers = (name) => team(name, `mcpServers: { ${name}: { command: own }, both: { command: shared } }`);
+    const [one, other] = ["ab", "ba"].map((order) => {
+      const rig = new Rig({ ...servers("a"), ...servers("b") });
+      for (const name of order) build(rig, name);
+      for (const name of order) expect(build(rig, name, "--check").status).toBe(0);
+      return rig.tree();
+    });
+    expect(one).toEqual(other);
+  });
+
+  test("are named when their rules together are too long", () => {
+    const long = (name) => ({
+      ...team(name, `rules: ./${name}.md`),
+      [`teams/${name}/${name}.md`]: `Keep ${name} tidy.\n`.repeat(1500),
+    });
+    const rig = new Rig({ ...long("a"), ...long("b") });
+    build(rig, "a");
+    expect(build(rig, "b").diagnostics.find(({ code }) => code === "too-large").help).toContain("../a/skillkiln.yaml");
+  });
+
+  describe("after a merge of branches that each added an entry", () => {
+    const SETTINGS = ".claude/settings.json";
+    const denying = (name, ...hosts) => ({
+      [`teams/${name}/skillkiln.yaml`]: `name: ${name}\ntargets: [claude-code]\noutDir: ../..\npermissions: { deny: ${JSON.stringify(hosts.map((host) => `Bash(${host}:*)`))} }\n`,
+    });
+    const deniedIn = (rig) => JSON.parse(rig.read(SETTINGS)).permissions.deny;
+
+    function conflicted(edit = () => {}) {
+      const rig = new GitRig({ ...denying("a", "a1"), ...denying("b", "b1") });
+      for (const name of ["a", "b"]) build(rig, name);
+      rig.commit();
+      rig.git("tag", "base");
+      for (const name of ["a", "b"]) {
+        rig.git("checkout", "-qb", name, "base");
+        rig.write(denying(name, `${name}1`, `${name}2`));
+        build(rig, name);
+        if (name === "a") edit(rig);
+        rig.commit();
+      }
+      expect(() => rig.git("merge", "a")).toThrow();
+      return rig;
+    }
+
+    test.each([
+      ["a", "b"],
+      ["b", "a"],
+    ])("a build of %s settles the conflict and keeps the entries of %s", (first, second) => {
+      const rig = conflicted();
+      const all = ["a1", "a2", "b1", "b2"].map((name) => `Bash(${name}:*)`);
+      expect([build(rig, first).codes, deniedIn(rig).toSorted()]).toEqual([[], all]);
+      expect([build(rig, second).codes, deniedIn(rig)]).toEqual([[], all]);
+    });
+
+    test("a conflict with an entry of the user's is left to them", () => {
+      const rig = conflicted((own) => own.replace(SETTINGS, '"Bash(a2:*)",', '"Bash(a2:*)", "Bash(mine:*)",'));
+      const before = rig.read(SETTINGS);
+      expect(build(rig, "b").diagnostics).toMatchObject([{ help: expect.stringContaining("Git has left a conflict") }]);
+      expect(rig.read(SETTINGS)).toBe(before);
+    });
+  });
+
   test("an edit by hand is still an edit", () => {
     const rig = both();
     rig.append(COPY, "Mine.\n");
     expect(build(rig, "b").codes).toEqual(["edited-output"]);
+  });
+});
+
+describe("a rule's block that was moved with its folder", () => {
+  function moved() {
+    const rig = new GitRig({
+      ...configFor("[codex]", "rules: ./rules"),
+      "rules/api.md": scoped("src/api/**", "Use REST."),
+    });
+    rig.run();
+    rig.commit();
+    rig.git("mv", "src/api", "src/http");
+    rig.remove("rules/api.md");
+    return rig;
+  }
+
+  test.each(["api", "http"])("gives way to the rule %s that is written there", (name) => {
+    const rig = moved();
+    rig.write({ [`rules/${name}.md`]: scoped("src/http/**", "Use gRPC.") });
+    expect(rig.json().codes).toEqual([]);
+    expect(rig.read("src/http/AGENTS.md").match(/Use \w+/g)).toEqual(["Use gRPC"]);
+  });
+
+  test("stays if it was edited since", () => {
+    const rig = moved();
+    rig.replace("src/http/AGENTS.md", "REST", "SOAP");
+    rig.write({ "rules/api.md": scoped("src/http/**", "Use gRPC.") });
+    expect([rig.json().status, rig.read("src/http/AGENTS.md")]).toEqual([1, expect.stringContaining("SOAP")]);
   });
 });
 

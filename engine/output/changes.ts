@@ -53,6 +53,8 @@ export class Changes {
    * goes on listing them until that team has built, or they would look edited to it.
    */
   readonly handedOver = new Set<string>();
+  /** The keys of the others that we drop and another team keeps. Our record stops listing them. */
+  readonly givenUp = new Set<string>();
   /** The keys of outputs that the user's own entries already provide. No record lists them, so they are never removed. */
   readonly usersOwn = new Set<string>();
   readonly usersPieces: UsersPiece[] = [];

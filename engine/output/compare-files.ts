@@ -134,7 +134,7 @@ export function handOver(
 ): void {
   const isIn = (some: readonly StoredRecord[]) =>
     records.digestsIn(some, output).some((digest) => onDisk.includes(digest));
-  if (isIn(records.own) && !isIn(records.others)) changes.handedOver.add(outputKey(output));
+  (isIn(records.own) && !isIn(records.others) ? changes.handedOver : changes.givenUp).add(outputKey(output));
 }
 
 function isAsWritten(

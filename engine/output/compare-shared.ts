@@ -2,16 +2,17 @@
 
 import { isUtf8 } from "node:buffer";
 import { realPathOf } from "../files/disk.ts";
+import { unique } from "../support/collections.ts";
 import { error, startOf } from "../support/diagnostic.ts";
 import { relativeTo } from "../support/paths.ts";
 import type { Comparison } from "./compare-files.ts";
 import type { ContentOf } from "./compiled-output.ts";
 import { inTheWay, overwritesSource } from "./refusals.ts";
-import { type SharedFile, savedAs } from "./shared-file.ts";
+import { partsIn, type SharedFile, savedAs } from "./shared-file.ts";
 import { updatedText } from "./update-parts.ts";
 
 export async function compareShared(comparison: Comparison, file: SharedFile, contentOf: ContentOf): Promise<void> {
-  const { outputRoot, stamps, changes } = comparison;
+  const { outputRoot, records, stamps, changes } = comparison;
   const { path, stampId, wanted } = file;
   const shown = outputRoot.shown(path);
   const { stats, confirm } = stamps.observe(stampId);
@@ -37,7 +38,13 @@ export async function compareShared(comparison: Comparison, file: SharedFile, co
   const content = saved.abridged?.restore(after ?? "") ?? Buffer.from(after ?? "");
   if (content.length > most) {
     const message = `${shown} would have ${content.length} bytes, and its tool reads only the first ${most}`;
-    const help = "Shorten your own text in it, or move some of that into rules that have `paths`.";
+    const others = unique(
+      records.others.flatMap((record) => (partsIn([record], file, saved.name).length > 0 ? record.owner : [])),
+    );
+    const help =
+      others.length > 0
+        ? `It also has the text of ${others.join(" and ")}. Shorten some, or move it into rules that have \`paths\`.`
+        : "Shorten your own text in it, or move some of that into rules that have `paths`.";
     changes.errors.push(error(startOf(shown), { code: "too-large", message, help }));
   } else if (after === saved.text) {
     changes.unchanged += wanted.length > 0 ? 1 : 0;

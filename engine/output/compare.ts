@@ -191,7 +191,12 @@ async function compareParts(
   const paths = new Set([...wanted, ...stale].map(({ path }) => path));
   for (const names of groupBy(paths, (path) => realPathOf(outputRoot.absolute(path))).values()) {
     const isHere = ({ path }: OwnedOutput) => names.includes(path);
-    const file = { path: names[0] as string, wanted: wanted.filter(isHere), stale: stale.filter(isHere) };
+    const file = {
+      path: names[0] as string,
+      wanted: wanted.filter(isHere),
+      stale: stale.filter(isHere),
+      staleAnywhere: stale,
+    };
     const contents = digestOf(JSON.stringify(file.wanted.map(({ part, digest }) => [part, digest])));
     const stampId = outputStampId(outputRoot.shown(file.path), contents);
     changes.stampIds.add(stampId);

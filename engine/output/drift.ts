@@ -30,7 +30,7 @@ const HELP_IF_IGNORED =
 
 /** What a build would change, for `--check`. */
 export async function driftOf(
-  { changes, updates }: DiskComparison,
+  { changes, updates, records }: DiskComparison,
   lockChanges: boolean | undefined,
   context: OutputContext,
 ) {
@@ -48,6 +48,11 @@ export async function driftOf(
   // Outdated digests in a record are no fault: merges leave them, and a build copes. A missing path would cost --force.
   for (const { path, exists, omitsOutputs } of drift.length === 0 ? updates : []) {
     if (omitsOutputs) drift.push({ file: outputRoot.shown(path), kind: exists ? "changed" : "missing" });
+  }
+  // If every owner of an output has dropped it, only their records show that, since each leaves it to the others.
+  for (const { path, entries } of drift.length === 0 ? records.own : []) {
+    if ([...changes.givenUp].some((key) => entries.has(key)))
+      drift.push({ file: outputRoot.shown(path), kind: "changed" });
   }
   drift.sort((a, b) => (a.file < b.file ? -1 : 1));
   if (lockChanges) drift.push({ file: LOCKFILE_NAME, kind: "changed" });

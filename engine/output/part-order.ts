@@ -28,13 +28,16 @@ export function orderParts(
   for (const [group, ids] of groupBy(wanted, groupOf)) {
     const there = presentIn.get(group) ?? [];
     const positions = new Map(there.map((id, position) => [id, position]));
+    const ours = new Set(ids);
+    const firstOfLater = there.find((id) => !ours.has(id) && isOfLaterTeam(id));
+    const limit = firstOfLater === undefined ? Infinity : there.indexOf(firstOfLater);
     let reached = -1;
     for (const id of ids) {
       const position = positions.get(id);
-      if (position !== undefined && position < reached) moved.add(id);
+      if (position !== undefined && (position < reached || position > limit)) moved.add(id);
       else reached = position ?? reached;
     }
-    let next = reached === -1 ? there.find(isOfLaterTeam) : there[reached + 1];
+    let next = reached === -1 ? firstOfLater : there[reached + 1];
     for (const id of ids.toReversed()) {
       if (positions.has(id) && !moved.has(id)) next = id;
       else if (next !== undefined) successors.set(id, next);

@@ -6,7 +6,6 @@ import type { Comparison } from "./compare-files.ts";
 import type { CompiledOutput } from "./compiled-output.ts";
 import { SHARED_FORMATS } from "./formats/index.ts";
 import type { Abridged, SharedFormat } from "./formats/shared-format.ts";
-import { sidesOf } from "./merges/merged-text.ts";
 import type { OwnedOutput } from "./records/record-format.ts";
 
 /** Our parts of one shared file. Those of every link to it are among them. */
@@ -15,6 +14,8 @@ export interface SharedFile {
   readonly stampId: Id;
   readonly wanted: readonly CompiledOutput[];
   readonly stale: readonly OwnedOutput[];
+  /** The stale parts of all files. If a folder was moved, some of them are now in this one. */
+  readonly staleAnywhere: readonly OwnedOutput[];
 }
 
 /** A shared file as it is now. `text` is undefined if there is none. */
@@ -56,23 +57,6 @@ export function partsOf({ format, abridged }: Saved, side: string, ids: readonly
       { text, digest: abridged?.digests.get(id) ?? digestOf(text) },
     ]),
   );
-}
-
-/** The file's text. If git left a conflict between our parts, and nothing else differs, the text of each side instead. */
-export function settledSides(
-  format: SharedFormat,
-  text: string,
-  ours: readonly (CompiledOutput | OwnedOutput)[],
-): string[] {
-  const sides = sidesOf(text);
-  if (!sides) return [text];
-  const ids = new Set(ours.map(idOf));
-  const restOf = (version: string) =>
-    readIfValid(format, Buffer.from(version)) ? (without(format, version, ids) ?? "") : undefined;
-  const [whole, one, other] = [text, ...sides].map(restOf);
-  // Such lines inside one of our parts may be its very text, as in advice on merging.
-  const isOutsideParts = whole === undefined || sidesOf(whole) !== undefined;
-  return isOutsideParts && one !== undefined && one === other ? sides : [text];
 }
 
 export function without(format: SharedFormat, text: string | undefined, ids: ReadonlySet<string>): string | undefined {

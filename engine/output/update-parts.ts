@@ -2,11 +2,14 @@
 
 import { digestOf } from "../../cache/digest.ts";
 import { error, startOf } from "../support/diagnostic.ts";
+import { carriedAlong } from "./carried-parts.ts";
 import { type Comparison, handOver } from "./compare-files.ts";
 import { type CompiledOutput, type ContentOf, outputKey } from "./compiled-output.ts";
 import { editedMember, editedMembers } from "./edited-members.ts";
 import { describePart } from "./formats/index.ts";
 import type { SharedFormat } from "./formats/shared-format.ts";
+import { hasEditAmong, settledSides } from "./merges/conflicted-parts.ts";
+import { sidesOf } from "./merges/merged-text.ts";
 import { orderParts, rankOf } from "./part-order.ts";
 import type { OwnedOutput, UsersPiece } from "./records/record-format.ts";
 import { notOursToChange, oneFileByTwoNames } from "./refusals.ts";
@@ -19,7 +22,6 @@ import {
   readIfValid,
   type Saved,
   type SharedFile,
-  settledSides,
   without,
 } from "./shared-file.ts";
 
@@ -30,20 +32,26 @@ export async function updatedText(comparison: Comparison, file: SharedFile, save
   const { name, format } = saved;
   const unreadable = (thrown: unknown) => {
     const message = `${shown} cannot be updated: ${(thrown as Error).message}`;
-    const help = "Repair the file, then build again.";
+    const hasConflict = saved.text !== undefined && sidesOf(saved.text) !== undefined;
+    const help = hasConflict
+      ? "Git has left a conflict in it that is not only about generated parts. Settle that, then build again."
+      : "Repair the file, then build again.";
     return void changes.errors.push(error(startOf(shown), { code: "output-blocked", message, help }));
   };
-  const ids = [...outputs, ...partsIn(records.others, file, name)].map(idOf);
+  const ofOthers = partsIn(records.others, file, name);
+  const ids = [...outputs, ...ofOthers].map(idOf);
   let sides: string[];
   let versions: Parts[];
   try {
-    sides = saved.text === undefined ? [] : settledSides(format, saved.text, outputs);
+    sides = saved.text === undefined ? [] : settledSides(format, saved.text, new Set(ids));
     versions = sides.map((side) => partsOf(saved, side, ids));
+    if (hasEditAmong(versions, outputs, ofOthers)) throw new Error("another team's part of it has a conflict");
   } catch (thrown) {
     return unreadable(thrown);
   }
 
   const present: Parts = versions[0] ?? new Map();
+  const carried = versions.length > 1 ? [] : carriedAlong(comparison, file, saved, present);
   const { lookalikes, agreed, disputed } = lookalikesIn(comparison, file, saved, sides[0], present);
   for (const id of new Set(disputed))
     changes.conflicts.push({ finding: editedMember(shown, id, lookalikes.get(id) as string) });
@@ -60,8 +68,10 @@ export async function updatedText(comparison: Comparison, file: SharedFile, save
       changes.errors.push(oneFileByTwoNames(outputRoot.shown(twin.path), outputRoot.shown(output.path)));
     wanted.set(idOf(output), twin);
   }
-  const removed = new Set(file.stale.map(idOf).filter((id) => !wanted.has(id)));
-  for (const output of outputs.filter((each) => !changes.usersOwn.has(outputKey(each)))) {
+  const removed = new Set([...file.stale.map(idOf), ...carried].filter((id) => !wanted.has(id)));
+  for (const output of outputs.filter(
+    (each) => !changes.usersOwn.has(outputKey(each)) && !carried.includes(idOf(each)),
+  )) {
     if (!isOursToChange(comparison, output, wanted.get(idOf(output)), versions, format)) removed.delete(idOf(output));
   }
 
@@ -79,6 +89,9 @@ export async function updatedText(comparison: Comparison, file: SharedFile, save
     if (present.get(id)?.digest === output.digest && !moved.has(id)) continue;
     edits.set(id, Buffer.concat((await contentOf(output)).map((chunk) => Buffer.from(chunk))).toString());
   }
+  // A conflict is settled for its first side, which lacks what other teams added on the second.
+  for (const [id, { text }] of versions[1] ?? [])
+    if (!present.has(id) && !edits.has(id) && ofOthers.some((part) => idOf(part) === id)) edits.set(id, text);
   const note = (kind: UsersPiece["kind"], descriptions: readonly string[]) =>
     changes.usersPieces.push(...descriptions.map((description) => ({ kind, path: file.path, description })));
   // Only a build that changes the file notes them, so that a hook which the user adds leaves the record up to date.
