@@ -33,6 +33,7 @@ interface TypedCondition {
 export interface Names {
   resolve(path: string): Resolved | Problem | undefined;
   typeNamed(name: string): ValueType | undefined;
+  pathNear(word: string): string | undefined;
 }
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -85,6 +86,15 @@ export function typeCondition(text: string, names: Names, skillfold: boolean): T
     if (!operand.quoted && typeof value === "string" && passesForPath) bareTexts.push(operand);
     return value;
   };
+  const doubtIfSlip = (word: string, subject: Subject): void => {
+    const path = skillfold || names.typeNamed(word) ? undefined : names.pathNear(word);
+    if (path === undefined || path === subject.path.replace(/^state\./, "")) return;
+    doubts.push({
+      code: "misspelt-path",
+      message: `${word} names no field, so ${subject.path} is compared with that text`,
+      help: `Did you mean ${path}? If it is text, put it in quotes.`,
+    });
+  };
   const testOf = ({ left, operator = "==", right }: Comparison): Test | undefined => {
     if (right && isLiteral(left) && !isLiteral(right))
       return testOf({ left: right, operator: MIRRORED[operator], right: left });
@@ -95,6 +105,7 @@ export function typeCondition(text: string, names: Names, skillfold: boolean): T
     if (right && isPath(right, type)) against = subjectOf(right.text, type.kind === "string");
     else if (right) against = valueOf(right, type);
     if (against === undefined) return undefined;
+    if (typeof against === "string" && type.kind === "string" && !right?.quoted) doubtIfSlip(against, subject);
     const test = { subject, operator, against };
     const fault = misfit(test, right === undefined);
     if (fault) problems.push({ code: "type-mismatch", ...fault });

@@ -1,11 +1,13 @@
 import type { Finding } from "../support/diagnostic.ts";
 import { agentCap } from "./checks/agent-cap.ts";
+import { clashingFiles } from "./checks/clashing-files.ts";
 import { heldGate } from "./checks/held-gate.ts";
 import { idleMax } from "./checks/idle-max.ts";
 import { ignoredAnswer } from "./checks/ignored-answer.ts";
 import { impassableMap } from "./checks/impassable-map.ts";
 import { invalidLimit } from "./checks/invalid-limit.ts";
 import { invalidLocation } from "./checks/invalid-location.ts";
+import { lateAnswer } from "./checks/late-answer.ts";
 import { listReplaced } from "./checks/list-replaced.ts";
 import { neverWritten } from "./checks/never-written.ts";
 import { noExit } from "./checks/no-exit.ts";
@@ -64,6 +66,7 @@ const CHECKS: readonly ((flow: Flow) => Finding[])[] = [
   unmetContract,
   uncheckedResult,
   ignoredAnswer,
+  lateAnswer,
   uncappedLoop,
   unreadWrite,
 ];
@@ -85,6 +88,7 @@ export function checkFlows(inputs: readonly FlowInput[]): Finding[] {
   return [
     ...orchestratorClashes(inputs),
     ...(inputs.length > 1 ? distinct(findings) : findings),
+    ...clashingFiles(inputs.map(flowOf)),
     ...unusedAgents(inputs),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Problem } from "../support/diagnostic.ts";
 import { suggest } from "../support/spelling.ts";
 import type { Span } from "./cell-set.ts";
+import { pathNear } from "./near-paths.ts";
 import type { Field, NearField, State } from "./state.ts";
 import { rationedSuggestions } from "./suggestions.ts";
 import { COUNT, MOST_NESTED, typeName, UNKNOWN, type ValueType } from "./value-type.ts";
@@ -86,6 +87,15 @@ export class Places {
   typeNamed(name: string, innermost?: Scope): ValueType | undefined {
     const scope = scopeNamed(name, innermost);
     return scope ? (scope.item?.type ?? UNKNOWN) : this.#fieldNamed(name, innermost)?.type;
+  }
+
+  /** The path of a text that a word, which names nothing, looks like a slip for. */
+  pathNear(word: string, innermost?: Scope): string | undefined {
+    const names = [...this.#namesIn(innermost)];
+    return pathNear(
+      word,
+      names.map((name) => [name, this.typeNamed(name, innermost)!]),
+    );
   }
 
   mentions(field: Field): boolean {

@@ -1,4 +1,6 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { checkFlows } from "./index.ts";
+import { teamOf } from "./testing/team.ts";
 import { branching, each, judged, map, parallel, routed, sound, steps, twins } from "./testing/twins.ts";
 
 const code = "unchecked-result?";
@@ -279,6 +281,24 @@ describe("a failure does not take the route of pass", () => {
   );
 });
 
+describe("a bare word in a condition", () => {
+  const state = ["protected_branch", "baseline", "reviewer", "selected", "text", "release"]
+    .map((name) => `${name}: { type: string, input: true }`)
+    .join("\n");
+  const flowWith = (word) =>
+    steps(routed("a: { writes: [x, review] }", `when: x != ${word}, to: end`, "else: blocked"));
+  for (const [word, path] of [
+    ["protected_brnch", "protected_branch"],
+    ["protectedBranch", "protected_branch"],
+    ["basline", "baseline"],
+    ["baselien", "baseline"],
+    ["reveiw.verdict", "review.verdict"],
+  ])
+    twins(`${word} is a slip, unless it is quoted`, "misspelt-path?", flowWith(`«${word}¦"${word}"»`), { state }, path);
+  for (const word of ["reviewed", "rejected", "test", "released", "Release", "limits", "main"])
+    sound(`${word} is text`, flowWith(word), { state });
+});
+
 describe("a gate's answer", () => {
   twins(
     "is not ignored",
@@ -301,6 +321,28 @@ describe("a gate's answer", () => {
     ),
     { state: "z: enum<yes|again|no>" },
   );
+  const answer = { state: "Answer: { ok: bool, urgent: bool, why: string }\nOuter: { inner: Answer }\nz: Outer" };
+  twins(
+    "is not ignored inside a record",
+    "ignored-answer?",
+    steps("ask: { gate: Go on, writes: [z] }", "a: { reads: [z.inner«.why¦»] }"),
+    answer,
+    "z.inner.ok",
+  );
+  sound(
+    "may have one member that decides",
+    steps(routed("ask: { gate: Go on, writes: [z] }", "when: z.inner.ok, to: a", "else: blocked"), "a:"),
+    answer,
+  );
+  test.each([
+    ["only picks the ending", 1, [routed("a: {}", "when: ok, to: end", "else: blocked")]],
+    ["guards a later step", 0, [routed("a: {}", "when: ok, to: b", "else: end"), "b:"]],
+    ["is read by the step", 0, [routed("a: { reads: [ok] }", "when: ok, to: end", "else: blocked")]],
+    ["waits for a second gate", 0, [routed("too: { gate: Sure }", "when: ok, to: end", "else: blocked")]],
+  ])("that %s gets %i hints that it is late", (_, count, rest) => {
+    const findings = checkFlows([teamOf(steps("ask: { gate: Go on, writes: [ok] }", ...rest))]);
+    expect(findings.filter(({ code }) => code === "late-answer")).toHaveLength(count);
+  });
   sound("may be text, or be read", steps("ask: { gate: Rule, writes: [x, ok] }", "a: { reads: [ok] }"));
 });
 

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { builtInTargets } from "../targets/index.ts";
-import { RESERVED_NAMES } from "./checks/invalid-location.ts";
+import { checkFlows } from "./index.ts";
+import { RESERVED_NAMES } from "./run-files.ts";
+import { flowInputsOf } from "./testing/flow-input.ts";
 import { codesOf, teamOf } from "./testing/team.ts";
 import { each, map, parallel, routed, sound, steps, twins } from "./testing/twins.ts";
 
@@ -84,6 +86,48 @@ q: { type: string, input: true, location: { skill: a, path: pages/«z/¦other» 
   );
   twins("one file, however it is spelt", "shared-location", steps("a: { writes: [p] }", "b: { writes: [q] }"), {
     state: "p: { type: string, location: { file: out/a.md } }\nq: { type: string, location: { file: ./out/«A¦b».md } }",
+  });
+});
+
+describe("the files of runs", () => {
+  const codesAt = (file) => codesOf(teamOf("- a:", { team: `status_file: ${file}\nsettings_file: settings.md` }));
+  test.each([
+    "../out.md",
+    "/out.md",
+    "skillkiln.yaml",
+    "./skillkiln.local.yaml",
+    "skillkiln.lock",
+    "CLAUDE.md",
+    ".git/log",
+    "logs/",
+    "settings.md",
+  ])("a status_file cannot be %s", (file) => expect(codesAt(file)).toEqual(["invalid-location"]));
+  test.each(["STATUS.md", ".claude/status.md"])("a status_file can be %s", (file) => expect(codesAt(file)).toEqual([]));
+  twins("the config can be read, but not written", "invalid-location", "- a: { «writes¦reads»: [z] }", {
+    state: "z: { type: string, input: true, location: { file: skillkiln.yaml } }",
+  });
+  twins(
+    "one cannot lie inside another",
+    "invalid-location",
+    "- a: { writes: [p, q] }",
+    {
+      state: "p: { type: string, location: { file: «Out¦ou» } }\nq: { type: string, location: { file: out/q.md } }",
+    },
+    "the file of p",
+  );
+  test.each([
+    ["out", "out/a.md"],
+    ["out/log.md", "out"],
+    ["log.md", "log.md"],
+  ])("one flow's status_file %s clashes with another's location %s", (log, file) => {
+    const flow = [{ work: { agent: "general-purpose" } }];
+    const flows = {
+      one: { status_file: log, flow },
+      two: { state: { z: { type: "string", location: { file } } }, flow },
+    };
+    expect(checkFlows(flowInputsOf(JSON.stringify({ name: "team", flows }), {}))).toMatchObject([
+      { code: "invalid-location" },
+    ]);
   });
 });
 

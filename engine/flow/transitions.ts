@@ -59,6 +59,7 @@ function branchEdge(node: FlowNode, branch: Branch, context: Context): Edge {
     {
       resolve: (path) => places.resolve(path, innermost, true),
       typeNamed: (name) => places.typeNamed(name, innermost),
+      pathNear: (word) => places.pathNear(word, innermost),
     },
     skillfold,
   );
