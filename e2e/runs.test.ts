@@ -172,7 +172,7 @@ test("a call that makes no sense is refused with a message, and costs no try", (
   expect(project.call(["next"]).error).toContain("no run yet");
   expect(project.call(["start"], "{oops").error).toContain("is not JSON");
   expect(project.call(["start"], { items: [], other: 1 }).error).toContain('may not have "other"');
-  expect(project.call(["start", "--drop=ship"], { items: [] }).error).toContain("not proved sound without ship");
+  expect(project.call(["start", "--drop=ship"], { items: [] }).error).toContain("ship (step 2) is a gate");
   expect(project.exists(".skillkiln-runs")).toBe(false);
   const { run, tickets } = project.call(["start"], { items: [{}] });
   for (const [args, input, message] of [
@@ -261,7 +261,7 @@ for (const name of ["appendFileSync", "writeFileSync", "renameSync"]) {
     const result = { spec: `Spec ${after}.` };
     const options = { input: JSON.stringify(result), cwd: project.root, env: { AFTER: String(after) } };
     ({ signal } = spawnSync(process.execPath, ["-r", "./kill.cjs", SCRIPT, ...submit], options));
-    const lock = project.path(`.skillkiln-runs/${run}/lock`);
+    const lock = project.path(`.skillkiln-runs/.lock`);
     if (fs.existsSync(lock)) fs.utimesSync(lock, 0, 0);
     let reply = project.call(["next", run]);
     if (reply.tickets[0] === "design-1-v1") reply = project.call(submit, result);
@@ -269,6 +269,7 @@ for (const name of ["appendFileSync", "writeFileSync", "renameSync"]) {
     expect(fs.readFileSync(reply.due[0].prompt, "utf8")).toContain(result.spec);
     expect(project.read("spec.md")).toBe(result.spec);
     expect(project.read("STATUS.md")).toMatch(/(?:^|\n)step 1 design: done -> 2\n$/);
+    project.call(["stop", run, "done"]);
   }
   expect(accepted).toBeGreaterThan(5);
 });
@@ -302,7 +303,7 @@ describe("a file location", () => {
   test("replaces what a run wrote, and keeps a copy of what a person made of it meanwhile", () => {
     const project = new Project(flow);
     expect(project.exists(".claude/workflows")).toBe(false);
-    design(project, "First run.");
+    project.call(["answer", design(project, "First run.").run, "ask-2-v1", "no"]);
     const { run } = design(project, "Second run.");
     project.append("work/spec.md", " Mine.");
     project.call(["answer", run, "ask-2-v1", "yes"]);
@@ -322,6 +323,7 @@ describe("a file location", () => {
     project.remove("work/spec.md");
     expect(project.call(["next", held.run]).tickets).toEqual(["ask-2-v1"]);
     expect(project.read("work/spec.md")).toBe("Theirs.");
+    project.call(["stop", held.run, "done"]);
     project.write({ "work/spec.md": "Saved by the agent.\n" });
     expect(design(project, "Saved by the agent.").ok).toBe(true);
     const elsewhere = temporaryFolder();
@@ -329,6 +331,142 @@ describe("a file location", () => {
     project.link("work", elsewhere);
     expect(design(project, "Theirs.").error).toContain("leads out of the project");
     expect(fs.readdirSync(elsewhere)).toEqual([]);
+  });
+
+  const briefOf = ({ due }) => fs.readFileSync(due[0].prompt, "utf8");
+  const building = {
+    ...flow,
+    flow: [
+      { design: general({ reads: ["spec?"], writes: ["spec"] }) },
+      { ask: { gate: "Approve", reads: ["spec"] } },
+      { build: general({ reads: ["spec"] }) },
+    ],
+  };
+
+  test("is one open run's at a time, so an edit goes to that run alone", () => {
+    const project = new Project(building);
+    const first = design(project, "Search.");
+    expect(briefOf(first)).toContain("may edit that");
+    const started = project.call(["start"]);
+    expect(started.warning).toContain(`the run ${first.run}, which is still open`);
+    expect(briefOf(started)).toContain("work/spec.md does not hold this run's value");
+    const second = project.call(["submit", started.run, "design-1-v1"], { spec: "Billing." });
+    expect(second).toMatchObject({ ok: false, due: [], error: expect.stringContaining(first.run) });
+    project.append("work/spec.md", " Mine.\n");
+    expect(briefOf(project.call(["answer", first.run, "ask-2-v1", "yes"]))).toContain("```text\nSearch. Mine.\n```");
+    project.call(["submit", first.run, "build-3-v1"], {});
+    expect(project.call(["next", second.run]).error).toContain("never replaces");
+    expect(project.read("work/spec.md")).toBe("Search. Mine.\n");
+    project.remove("work/spec.md");
+    expect(briefOf(project.call(["next", second.run]))).toContain("```text\nBilling.\n```");
+  });
+
+  test("is not a later run's until that writes it, and a run that was stopped as it waited never does", () => {
+    const project = new Project(building);
+    const [first, second] = [design(project, "First."), design(project, "Second.")];
+    for (const { run } of [first, second]) project.call(["stop", run, "no time"]);
+    project.call(["report", second.run]);
+    expect(project.read("work/spec.md")).toBe("First.");
+    const brief = briefOf(project.call(["start"]));
+    expect(brief).toContain("does not hold this run's value");
+    expect(brief).not.toContain("counts");
+  });
+
+  test("goes to just one of the runs that save at once", async () => {
+    const project = new Project(building);
+    const runs = [1, 2, 3, 4].map(() => project.call(["start"]).run);
+    const replies = await Promise.all(
+      runs.map((run) => project.callBeside(["submit", run, "design-1-v1"], { spec: run })),
+    );
+    expect(replies.flatMap(({ ok, run }) => (ok ? run : []))).toEqual([project.read("work/spec.md")]);
+  });
+
+  test("of a run that an older script began tells another run's value from an edit", () => {
+    const project = new Project(building);
+    const forgetClaims = () => {
+      for (const [name, text] of Object.entries(project.tree(".skillkiln-runs/.written")))
+        if (text) project.remove(`.skillkiln-runs/.written/${name}`);
+    };
+    const [first, second] = ["First.", "Second."].map((spec) => {
+      const { run } = design(project, spec);
+      forgetClaims();
+      const note =
+        "The run itself saves it in the file work/spec.md. Do not write that file. Where it differs from a value given here, a person has edited it, and the file counts.";
+      const program = `.skillkiln-runs/${run}/program.json`;
+      project.write({ [program]: project.read(program).replaceAll('"field":"spec"', `$&,"note":"${note}"`) });
+      return run;
+    });
+    const brief = briefOf(project.call(["answer", first, "ask-2-v1", "yes"]));
+    expect(brief).toContain("```text\nFirst.\n```");
+    expect(brief).not.toContain("counts");
+    project.append("work/spec.md", " Mine.");
+    expect(briefOf(project.call(["answer", second, "ask-2-v1", "yes"]))).toContain("Second. Mine.");
+  });
+
+  test("gives the map the list as a person left it, or refuses the answer and says why", () => {
+    const project = new Project({
+      state: { tasks: { type: "list<string>", location: { file: "tasks.json" } } },
+      flow: [
+        { split: general({ writes: ["tasks"] }) },
+        { ask: { gate: "Approve", reads: ["tasks"] } },
+        { map: { over: "tasks", as: "task", serial: true, flow: [{ do: general({ reads: ["task"] }) }] } },
+      ],
+    });
+    const split = () => project.call(["submit", project.call(["start"]).run, "split-1-v1"], { tasks: ["drop", "add"] });
+    const { run } = split();
+    const approve = (text) => {
+      project.write({ "tasks.json": text });
+      return project.call(["answer", run, "ask-2-v1", "yes"]);
+    };
+    expect(approve('["add",]')).toMatchObject({ error: expect.stringContaining("not JSON"), tickets: ["ask-2-v1"] });
+    expect(approve("[1]").error).toContain("tasks[0] must be of type string");
+    const taken = approve('["add"]');
+    expect(taken.warning).toBe("tasks.json was edited, and the run has taken it as tasks");
+    expect(briefOf(taken)).toContain("```text\nadd\n```");
+    project.write({ "tasks.json": '["add", "more"]' });
+    for (let time = 0; time < 2; time++)
+      expect(project.call(["submit", run, taken.tickets[0]], {}).error).toContain("is going through tasks");
+    project.remove("tasks.json");
+    expect(project.call(["submit", run, taken.tickets[0]], {}).status).toBe("finished");
+    project.write({ "scenario.yaml": project.run(["runs", run, "--scenario"]).stdout });
+    expect(project.json(["simulate", "scenario.yaml"])).toMatchObject({ status: 0, codes: [] });
+
+    const next = split();
+    project.write({ "tasks.json": "oops" });
+    expect(project.call(["answer", next.run, "ask-2-v1", "no"]).status).toBe("blocked");
+  });
+
+  test("with an input counts only for the run that read it last", () => {
+    const state = { goal: { type: "string", input: true, location: { file: "goal.md" } } };
+    const steps = [{ ask: { gate: "Go", reads: ["goal"] } }, { work: general({ reads: ["goal"] }) }];
+    const project = new Project({ state, flow: steps });
+    const [first, second] = ["One.", "Two."].map((goal) => {
+      project.write({ "goal.md": goal });
+      return project.call(["start"]).run;
+    });
+    const given = project.call(["start"], { goal: "Three." }).run;
+    project.append("goal.md", " Mine.");
+    const replies = [first, second, given].map((run) => project.call(["answer", run, "ask-1-v1", "yes"]));
+    expect(replies.map((reply) => /```text\n(.*)/.exec(briefOf(reply))[1])).toEqual(["One.", "Two. Mine.", "Three."]);
+    expect(replies[0].warning).toContain("goal.md is not this run's");
+  });
+
+  test("that someone outside has written anew is their result, and no edit of the last one", () => {
+    const project = new Project({
+      state: { done: { type: "bool", location: { file: "done.json" } } },
+      flow: [{ wait: { async: true, writes: ["done"] }, then: [{ when: "done", to: "end" }, { else: "wait" }] }],
+    });
+    const { run } = project.call(["submit", project.call(["start"]).run, "wait-1-v1"], { done: false });
+    project.write({ "done.json": "true" });
+    expect(project.call(["submit", run, "wait-1-v2"], { done: true }).status).toBe("finished");
+  });
+
+  test("waits while a file stands where it needs a folder", () => {
+    const project = new Project(flow, {}, { work: "Mine." });
+    const held = design(project, "Spec.");
+    expect(held.error).toContain("work/spec.md needs a folder where the file work is");
+    project.remove("work");
+    expect(project.call(["next", held.run]).tickets).toEqual(["ask-2-v1"]);
   });
 
   test("gives an input its value", () => {
@@ -342,6 +480,18 @@ describe("a file location", () => {
     project.write({ "sizes.json": "41, 42" });
     expect(project.call(["start"]).error).toContain("sizes.json should hold the input sizes");
   });
+});
+
+test("a status_file that no run wrote is left alone, and no line is lost meanwhile", () => {
+  const project = new Project(MAP, {}, { "STATUS.md": "# Mine\n" });
+  const { run, warning } = project.call(["start"], { items: Array.from({ length: 20 }, () => ({})) });
+  expect(warning).toContain("The status_file STATUS.md has no line of any run");
+  for (let item = 1; item <= 20; item++)
+    expect(project.call(["submit", run, `measure-1.1-i${item}-v1`], { "item.size": 1 }).due).toEqual([]);
+  expect(project.read("STATUS.md")).toBe("# Mine\n");
+  project.write({ "STATUS.md": "# Log\r\nstep 2 ship: approved -> end\r\n" });
+  expect(project.call(["next", run]).tickets).toEqual(["ship-2-v1"]);
+  expect(project.read("STATUS.md").match(/measure/g)).toHaveLength(20);
 });
 
 describe("the workflow script", () => {

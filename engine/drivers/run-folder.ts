@@ -72,9 +72,9 @@ export class RunFolder {
     return id;
   }
 
-  /** Opens a run while no other call can change it. */
+  /** Opens a run while no other call can change it, nor any other run, since runs share the project's files. */
   static change<Result>(root: string, id: string, use: (folder: RunFolder) => Result): Result {
-    const lock = path.join(folderOf(root, id), "lock");
+    const lock = path.join(folderOf(root, id), "..", ".lock");
     // With `recursive`, it says whether it made the folder, and does not throw if it is there.
     while (fs.mkdirSync(lock, { recursive: true }) === undefined) {
       const age = Date.now() - (fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());

@@ -5,8 +5,9 @@ import { formatReport } from "../run/report.ts";
 import { type Due, Refusal, Run, summaryOf } from "../run/run.ts";
 import { faultOf, isRecord } from "../run/schema.ts";
 import type { Ticket } from "../run/ticket.ts";
+import { claimInputFiles, inputFilesOf, inputsIn, isOwnFile, takeEdits } from "./file-reads.ts";
 import { decode, fs, path, readIfThere, writeWhole } from "./node.ts";
-import { filesInTheWay, inputsInFiles, writeProjectFiles } from "./project-files.ts";
+import { obstaclesAhead, writeProjectFiles } from "./project-files.ts";
 import { fitsWorkflow, type Manifest, NOTHING_SAVED, startWith, stateOf } from "./protocol.ts";
 import { parseJson, resultIn, textOf } from "./result-text.ts";
 import { RUNS_FOLDER, RunFolder, runsIn } from "./run-folder.ts";
@@ -84,14 +85,17 @@ function start(context: Context, ...flags: string[]): Reply {
   if (words.length % 2 === 1 || words.some((word, index) => index % 2 === 0 && word !== "--drop")) usage();
   const { value: given, fault } = parseJson(textOnStdin(context) || "{}");
   if (fault) throw new Refusal(`The input ${fault}`);
-  const inputs = isRecord(given) ? { ...inputsInFiles(root, manifest.program, given), ...given } : given;
+  const inFiles = isRecord(given) ? inputFilesOf(root, manifest.program, given) : [];
+  const inputs = isRecord(given) ? { ...inputsIn(root, manifest.program, inFiles), ...given } : given;
   const run = startWith(
     manifest.program,
     inputs,
     words.filter((_, index) => index % 2 === 1),
   );
-  const warning = filesInTheWay(root, run.program);
-  return { ...change(context, create(context, run.journal), () => {}), warning };
+  return change(context, create(context, run.journal), (_, folder, warnings) => {
+    claimInputFiles(folder, inFiles);
+    warnings.push(...obstaclesAhead(folder));
+  });
 }
 
 function create(
@@ -124,8 +128,9 @@ function onlyOpenRun({ root, manifest: { program } }: Context): string {
 function submit(context: Context, id: string = usage(), ticket: string = usage()): Reply {
   const text = textOnStdin(context);
   if (text === "") throw new Refusal("Give the result as JSON on stdin");
-  return change(context, id, (run, folder) => {
+  return change(context, id, (run, folder, warnings) => {
     const due = run.ticket(ticket);
+    warnings.push(...takeEdits(folder, due));
     const { value, fault } = resultIn(text, fileOf(folder, due, "json"));
     run.submit(ticket, value, fault && `The result ${fault}`);
     return { isStepping: fitsWorkflow(due) };
@@ -135,10 +140,16 @@ function submit(context: Context, id: string = usage(), ticket: string = usage()
 function answer(context: Context, id: string = usage(), ticket: string = usage(), ...words: string[]): Reply {
   const text = words.length > 0 ? words.join(" ") : textOnStdin(context) || usage();
   const said = text.trim().toLowerCase();
-  return change(context, id, (run) => {
-    const { kind, schema } = run.ticket(ticket);
-    if (kind === "gate" ? text === "--decline" : kind === "outside" && said === "no") return run.decline(ticket);
+  return change(context, id, (run, folder, warnings) => {
+    const due = run.ticket(ticket);
+    const { kind, schema } = due;
     const wanted = Object.values(schema.properties!);
+    // No step follows a refusal, so no edit may stand in its way.
+    const refuses = text === "--decline" || (wanted.length === 0 && (said === "no" || said === "false"));
+    if (kind === "gate" && refuses) return run.decline(ticket);
+    const hasNotCome = kind === "outside" && said === "no";
+    warnings.push(...takeEdits(folder, due, !hasNotCome));
+    if (hasNotCome) return run.decline(ticket);
     const [{ type, enum: choices } = { type: "boolean" }] = wanted.length > 1 ? [schema] : wanted;
     if (type === "boolean" && (said === "yes" || said === "no")) return run.answer(ticket, said === "yes");
     const choice = choices?.includes(text) ? text : choices?.find((each) => each.toLowerCase() === said);
@@ -167,7 +178,7 @@ function save(context: Context, file: string = usage()): Reply {
     const known = new Set(run.journal.entries.map((entry) => JSON.stringify(entry)));
     for (const entry of journal.entries) {
       if (known.has(JSON.stringify(entry))) continue;
-      if ("stop" in entry || !fitsWorkflow(run.ticket(entry.ticket)))
+      if (!("ticket" in entry) || !fitsWorkflow(run.ticket(entry.ticket)))
         throw new Refusal("A workflow gives only its agents' results");
       if ("result" in entry) run.submit(entry.ticket, entry.result);
       else run.apply(entry);
@@ -180,40 +191,44 @@ function report(context: Context, id: string = usage()): Reply {
   const state = change(context, id, () => ({ isStepping: true }));
   if (!state.ok) return state;
   const computed = new RunFolder(context.root, id).run.report();
-  return { ok: true, run: id, ...computed, text: formatReport(computed) };
+  return { ok: true, run: id, ...computed, text: formatReport(computed), warning: state.warning };
 }
 
 /** Changes a run, saves it, and says what is due then. A refusal comes with that too. */
 function change(
   { root }: Context,
   id: string,
-  act: (run: Run, folder: RunFolder) => void | { isStepping: boolean },
+  act: (run: Run, folder: RunFolder, warnings: string[]) => void | { isStepping: boolean },
 ): Reply {
   return RunFolder.change(root, id, (folder) => {
     const { run } = folder;
     let refusal: { ok: false; error: string } | undefined;
     let isStepping = false;
+    const warnings: string[] = [];
     try {
-      isStepping = act(run, folder)?.isStepping ?? false;
+      isStepping = act(run, folder, warnings)?.isStepping ?? false;
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;
       refusal = { ok: false, error: thrown.message };
     }
     folder.save();
-    const obstacle = writeProjectFiles(folder);
-    folder.keepCheckpoint();
-    if (obstacle && run.status !== "blocked" && run.status !== "halted") {
-      const error = `${obstacle}. Every result is kept. Have the user move that file, then call \`next\``;
+    const { obstacle, warnings: ofFiles } = writeProjectFiles(folder);
+    const warning = [...warnings, ...ofFiles].join(". ") || undefined;
+    if (obstacle) {
+      const error = `${obstacle}, then call \`next\`. Every result is kept`;
       return {
         ...stateOf(run, id, []),
         ok: false,
         status: "running",
         error: refusal ? `${refusal.error}. ${error}` : error,
+        warning,
       };
     }
+    // An obstacle may leave lines for the status_file, whose visits a checkpoint would hide.
+    folder.keepCheckpoint();
     const due = run.walk.lanes.due().map((ticket) => withBrief(folder, ticket));
     const workflow = !isStepping && due.some(fitsWorkflow) ? writeScript(folder) : undefined;
-    return { ...refusal, ...stateOf(run, id, due), ...refusal, workflow };
+    return { ...refusal, ...stateOf(run, id, due), ...refusal, workflow, warning };
   });
 }
 
@@ -224,7 +239,7 @@ function withBrief(folder: RunFolder, ticket: Ticket): Due {
   const prompt = fileOf(folder, ticket, "md");
   if (!fs.existsSync(prompt)) {
     const howToReturn = `End your reply with that object. If it is long and you can write files, write it to ${fileOf(folder, ticket, "json")} instead, and reply with that path.`;
-    writeWhole(prompt, folder.run.brief(ticket, { howToReturn }));
+    writeWhole(prompt, folder.run.brief(ticket, { howToReturn, isOwnFile: (field) => isOwnFile(folder, field) }));
   }
   return { ...summaryOf(ticket), prompt, schema: ticket.schema };
 }

@@ -1,4 +1,5 @@
 import type { Entry } from "../run/journal.ts";
+import type { Json } from "../run/program.ts";
 import { Run } from "../run/run.ts";
 import type { Ticket } from "../run/ticket.ts";
 
@@ -8,6 +9,8 @@ export interface Move {
   readonly entry: Extract<Entry, { ticket: string }>;
   /** No ticket of an earlier item or branch was due then. */
   readonly wasFirst: boolean;
+  /** The fields that a person changed since the move before, with their new values. */
+  readonly edits: readonly (readonly [string, Json])[];
 }
 
 export interface Replay {
@@ -21,11 +24,13 @@ export interface Replay {
 export function replay({ program, journal }: Run): Replay {
   const run = new Run(program, { ...journal, entries: [] });
   const moves: Move[] = [];
+  const edits: [string, Json][] = [];
   let strays = 0;
   for (const entry of journal.entries) {
+    if ("edited" in entry) edits.push([entry.edited, entry.value]);
     if ("ticket" in entry) {
       const ticket = run.walk.lanes.find(entry.ticket);
-      if (ticket) moves.push({ ticket, entry, wasFirst: ticket === run.walk.lanes.due()[0] });
+      if (ticket) moves.push({ ticket, entry, wasFirst: ticket === run.walk.lanes.due()[0], edits: edits.splice(0) });
       else strays++;
     }
     run.apply(entry);

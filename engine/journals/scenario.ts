@@ -41,6 +41,12 @@ export function scenarioOf({ run, moves }: Replay, name: string, flow?: string):
   const fetched = moves.flatMap(({ ticket, entry }) =>
     ticket.part?.kind === "fetch" ? [[ticket.id, "result" in entry ? entry.result : "absent"] as const] : [],
   );
+  const edited = [
+    ...groupBy(
+      moves.filter(({ edits }) => edits.length > 0),
+      wholeOf,
+    ),
+  ].map(([id, own]) => [id, Object.fromEntries(own.flatMap(({ edits }) => edits))] as const);
   const scenario = {
     name,
     flow,
@@ -49,6 +55,7 @@ export function scenarioOf({ run, moves }: Replay, name: string, flow?: string):
     at_once: hasLanes && atOnce !== USUAL_AT_ONCE ? atOnce : undefined,
     results: unlessEmpty(new Map(results)),
     fetched: unlessEmpty(new Map(fetched)),
+    edited: unlessEmpty(new Map(edited)),
     order: isInOrder && (fetched.length === 0 || !hasLanes) ? undefined : turns.map(({ id }) => id),
     expect: {
       route: ran.map(({ step }) => keyOf(step)),
@@ -67,8 +74,10 @@ function keysOf({ steps }: Program): (step: Step) => string {
   return ({ label, number }) => (byLabel.get(label)?.length === 1 ? label : number);
 }
 
+/** The name that a scenario has for a move's ticket. */
+const wholeOf = ({ ticket: { part, id, visit } }: Move) => (part?.kind === "fetch" ? id : visit.id);
+
 function turnsOf(moves: readonly Move[]): Turn[] {
-  const wholeOf = ({ ticket: { part, id, visit } }: Move) => (part?.kind === "fetch" ? id : visit.id);
   const last = new Map(moves.map((move) => [wholeOf(move), move]));
   return moves.flatMap((move): Turn | Turn[] => {
     const { ticket, entry } = move;

@@ -67,7 +67,7 @@ function stateText(flow: Flow): string {
       fields.some(livesOutside) &&
         "A field with a location lives there: fetch it from there when a step or condition needs it, and see that each write is stored there.",
       fields.some(({ declared }) => declared.location?.value.form === "file") &&
-        "Save each write of a field that has a file to that file, relative to the project root, before the next step starts: text as it is, and any other value as JSON. Give a reader the file's path. Never replace a file that no run of this flow wrote: ask the user to move it, and wait.",
+        "Save each write of a field that has a file to that file, relative to the project root, before the next step starts: text as it is, and any other value as JSON. Give a reader the file's path only if it has this run's value. If a person edits it then, go on with what it holds. Never replace a file that no run of this flow wrote: ask the user to move it, and wait.",
     ),
     fieldsTable(flow, fields),
     typesText(flow.records),

@@ -1,4 +1,5 @@
 // All that whoever works on a ticket needs to know. An agent's own file says nothing of any flow.
+import { type IsOwnFile, noteForReader, noteForWriter } from "./file-notes.ts";
 import { type Json, nameOf, type Path, type Program, type Read, type WorkStep } from "./program.ts";
 import { isIncomplete, stageResultsIn } from "./schema.ts";
 import { fence, listOf, paragraphs, singleLine } from "./text.ts";
@@ -21,12 +22,16 @@ export interface BriefOptions {
   readonly request?: string;
   /** How an agent hands in its result. */
   readonly howToReturn?: string;
+  /** Absent for a driver that has no files. */
+  readonly isOwnFile?: IsOwnFile;
 }
 
 export function briefOf(program: Program<unknown>, ticket: Ticket, options: BriefOptions): string {
   const { visit, part, fault } = ticket;
   const { step, scope, reads = [] } = visit;
   const work = "reads" in step && part?.kind !== "fetch" ? step : undefined;
+  const noted = (read: Read): Read => ({ ...read, note: noteForReader(program, read, ticket, options.isOwnFile) });
+  const writes = !part || part.kind === "consolidation" ? (work?.writes ?? []) : [];
   const text = paragraphs(
     `# ${singleLine(nameOf(step))} of the flow ${singleLine(program.name)}`,
     `Ticket: ${ticket.id}`,
@@ -41,8 +46,12 @@ export function briefOf(program: Program<unknown>, ticket: Ticket, options: Brie
     options.request && `## The user's request\n\n${fence(options.request)}`,
     work &&
       work.reads.length > 0 &&
-      paragraphs("## Values", ...work.reads.map((read, index) => valueText(read, reads[index]))),
-    resultText(ticket, !part || part.kind === "consolidation" ? (work?.writes ?? []) : [], options),
+      paragraphs("## Values", ...work.reads.map((read, index) => valueText(noted(read), reads[index]))),
+    resultText(
+      ticket,
+      writes.map((path) => ({ ...path, note: noteForWriter(program, path, ticket) })),
+      options,
+    ),
   );
   return `${text}\n`;
 }

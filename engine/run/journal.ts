@@ -1,5 +1,5 @@
 // All that is stored of a run. Its values, its counters and what is due come from replaying this.
-import type { Values } from "./program.ts";
+import type { Json, Values } from "./program.ts";
 
 export interface Journal {
   readonly version: 1;
@@ -17,5 +17,7 @@ export type Entry =
   | { readonly ticket: string; readonly malformed: string }
   /** There will be no result: a gate is refused, outside values have not come, or an agent returned nothing. */
   | { readonly ticket: string; readonly failure: string }
+  /** A person has changed this field, as they may in its file. */
+  | { readonly edited: string; readonly value: Json }
   /** The run ends here as blocked, for this reason. */
   | { readonly stop: string };

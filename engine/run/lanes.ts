@@ -82,6 +82,11 @@ export class Lanes {
     return [...this.#due.values()].sort((a, b) => (isBefore(a, b) ? -1 : 1)).map(({ ticket }) => ticket!);
   }
 
+  /** Those that have no room yet. */
+  waiting(): Ticket[] {
+    return this.#waiting.map(({ ticket }) => ticket!);
+  }
+
   find(id: string): Ticket | undefined {
     return this.#due.get(id)?.ticket;
   }

@@ -146,10 +146,80 @@ Agents: 2 of a cap of 5`);
 
 test("only a stage that the flow is sound without can be dropped", () => {
   const flow = "- a: { writes: [x] }\n- b: { reads: [x] }\n- c:\n- ship: { gate: Ship }";
-  for (const drop of [["a"], ["ship"], ["a", "c"]])
+  for (const drop of [["a"], ["a", "c"]])
     expect(() => start(flow, {}, { drop })).toThrow(/not proved sound without .* alone: b, c\./);
   expect(() => start(flow, {}, { drop: ["nobody"] })).toThrow('no stage "nobody"');
   expect(tickets(start(flow, {}, { drop: ["b", "a"] }))).toEqual(["c-3-v1"]);
+});
+
+test("a stage with a gate can be held but not dropped, and the refusal says so", () => {
+  const flow = "- a:\n- map: { id: rollout, over: queue, as: t, flow: [{ ask: { gate: Go } }] }";
+  expect(() => start(flow, queueOf(1), { drop: ["rollout"] })).toThrow(/has a gate inside it.* under `held`/);
+  const run = start(flow, queueOf(1), { team: "held: { rollout: not today }" });
+  run.submit("a-1-v1", {});
+  expect(run.status).toBe("finished");
+});
+
+test.each([
+  ["tasks", ["title", "done", "tags"]],
+  ["tasks?", ["title", "done", "tags"]],
+  ["", ["title", "tags"]],
+])("if a gate reads [%s] before a map fills a member in, the list's writer must give %j", (reads, required) => {
+  const run = start(`- a: { writes: [tasks] }
+- ask: { gate: Go, reads: [${reads}] }
+- map: { over: tasks, as: t, flow: [{ b: { writes: [t.done] } }] }`);
+  expect(run.due()[0].schema.properties.tasks.items.required).toEqual(required);
+});
+
+describe("a person's edit", () => {
+  const task = (title) => ({ title, tags: [] });
+  const flow = `- a: { writes: [tasks] }
+  then: [{ when: tasks.length == 0, to: end }, { else: ask }]
+- ask: { gate: Go on, writes: [ok] }
+  then: [{ when: ok, to: each }, { else: a }]
+- map: { id: each, over: tasks, as: t, flow: [{ b: { reads: [t.title], writes: [t.done] } }] }`;
+  const atGate = () => {
+    const run = start(flow);
+    run.submit("a-1-v1", { tasks: [task("one"), task("two")] });
+    return run;
+  };
+
+  test("is replayed, and may lack a member that a later step fills in", () => {
+    const run = atGate();
+    run.edit("tasks", [task("two")]);
+    run.answer("ask-2-v1", true);
+    const replayed = new Run(run.program, JSON.parse(JSON.stringify(run.journal)));
+    expect(replayed.due()).toEqual(run.due());
+    expect(run.due().map(({ prompt }) => prompt)).toEqual([expect.stringContaining("```text\ntwo\n")]);
+    expect(() => run.edit("tasks", [task("one")])).toThrow("each (step 3) is going through tasks");
+  });
+
+  test.each([
+    ["tasks", [{ tags: [] }], 'tasks[0] lacks "title"'],
+    ["tasks", [], "a (step 1) has already gone by tasks.length"],
+    ["x", "text", "x has no value yet"],
+  ])("of %s to %j is refused, and changes nothing", (field, value, message) => {
+    const run = atGate();
+    expect(() => run.edit(field, value)).toThrow(message);
+    expect([run.state, run.journal]).toEqual([atGate().state, atGate().journal]);
+  });
+
+  test("is routed on, even if a branch tested the value of an earlier round", () => {
+    const run = start("- a: { writes: [n] }\n- ask: { gate: Go on }\n  then: [{ when: n > 5, to: end }, { else: a }]");
+    run.submit("a-1-v1", { n: 1 });
+    run.answer("ask-2-v1", true);
+    run.submit("a-1-v2", { n: 2 });
+    run.edit("n", 9);
+    run.answer("ask-2-v2", true);
+    expect(run.status).toBe("finished");
+  });
+
+  test("reaches the items that still wait for room", () => {
+    const run = start("- map: { over: queue, as: t, flow: [{ a: { reads: [limit] } }] }", { ...queueOf(17), limit: 1 });
+    run.edit("limit", 7);
+    run.submit(tickets(run)[0], {});
+    expect(run.due().map(({ prompt }) => prompt.includes("```json\n7\n"))).toEqual([...Array(15).fill(false), true]);
+  });
 });
 
 describe("a discussion", () => {

@@ -1,9 +1,10 @@
 // A run as its drivers see it: what is due, and what it will accept.
 
 import { type BriefOptions, briefOf } from "./brief.ts";
+import { faultOfEdit } from "./edits.ts";
 import type { Entry, Journal } from "./journal.ts";
 import type { Checkpoint } from "./position.ts";
-import type { Json, Program, Values } from "./program.ts";
+import { type Json, nameOf, type Program, type Values } from "./program.ts";
 import { type Report, type RunStatus, reportOf } from "./report.ts";
 import { faultOf, isRecord, type Schema, saysHalt } from "./schema.ts";
 import type { Ticket, TicketKind } from "./ticket.ts";
@@ -96,7 +97,7 @@ export class Run<State = Values> {
       .map((ticket) => ({ ...summaryOf(ticket), prompt: this.brief(ticket), schema: ticket.schema }));
   }
 
-  brief(ticket: Ticket, options?: Pick<BriefOptions, "howToReturn">): string {
+  brief(ticket: Ticket, options?: Omit<BriefOptions, "request">): string {
     return briefOf(this.program, ticket, { ...options, request: this.#start.request });
   }
 
@@ -145,6 +146,15 @@ export class Run<State = Values> {
     this.apply({ ticket: id, failure: FAILURES[this.ticket(id).kind] + (detail ? `: ${detail}` : "") });
   }
 
+  /** Takes a person's change to a field, for the steps that have not started. One that the run cannot take is refused. */
+  edit(field: string, value: unknown): void {
+    if (this.status !== "running") throw new Refusal(`The run is ${this.status} already`);
+    // After a checkpoint this run lacks its earlier visits, which a replay has.
+    const fault = faultOfEdit(this.program, new Run(this.program, this.journal).walk, field, value as Json);
+    if (fault) throw new Refusal(fault);
+    this.apply({ edited: field, value: copyOf(value) });
+  }
+
   /** Ends the run as blocked, without waiting for any ticket. */
   stop(reason: string): void {
     if (this.status !== "running") throw new Refusal(`The run is ${this.status} already`);
@@ -165,6 +175,7 @@ export class Run<State = Values> {
     const { walk } = this;
     this.#entries.push(entry);
     if ("stop" in entry) return walk.stop(entry.stop);
+    if ("edited" in entry) return walk.edit(entry.edited, entry.value);
     const ticket = walk.lanes.find(entry.ticket);
     if (!ticket) this.hasStrayEntry = true;
     else if (!("malformed" in entry)) walk.lanes.settle(ticket.id, entry);
@@ -184,6 +195,12 @@ function without<State>(program: Program<State>, labels: readonly string[]): Pro
   if (labels.length === 0) return program;
   const unknown = labels.find((label) => !Object.values(program.steps).some((step) => step.label === label));
   if (unknown !== undefined) throw new Refusal(`The flow has no stage "${unknown}"`);
+  const gated = Object.values(program.steps).find(({ label, hasGate }) => hasGate && labels.includes(label));
+  if (gated)
+    throw new Refusal(
+      `${nameOf(gated)} ${gated.kind === "gate" ? "is a gate" : "has a gate inside it"}, and a run cannot drop a gate. ` +
+        "To leave it out, the user can list it under `held` in the config or its local override, and build again",
+    );
   const drop = program.drops.find(
     (each) => each.labels.length === labels.length && labels.every((label) => each.labels.includes(label)),
   );

@@ -74,6 +74,11 @@ export class Scope {
     cell.writes++;
   }
 
+  /** Changes one of its own fields. That counts as no write, since the value came from the field's file. */
+  edit(field: string, value: Json): void {
+    this.#cells[`.${field}`]!.value = value;
+  }
+
   /** Back to its default, or to having no value. A member of an item has no default. */
   clear(path: Path): void {
     const field = this.#owner(path.map).#fields.find(({ name }) => name === path.field);

@@ -58,6 +58,13 @@ export class Walk {
     this.lanes.abandon();
   }
 
+  /** A step whose ticket still waits for room has not started, so it gets the new value too. */
+  edit(field: string, value: Json): void {
+    this.scope.edit(field, value);
+    for (const { visit, part } of this.lanes.waiting())
+      if (!part) visit.reads = (visit.step as WorkStep).reads.map((path) => visit.scope.read(path));
+  }
+
   *#list(frame: Frame, lane: Lane, scope: Scope): Work {
     while (frame.at !== "end" && frame.at !== "blocked") {
       const step = this.#steps[frame.at]!;

@@ -25,9 +25,6 @@ export function pathFor(flow: Flow, { path, place, scope }: Subject): Path {
   const isLength = keys.at(-1) === LENGTH || undefined;
   // A map takes its items as they are when it starts, wherever its list lives.
   if (scope) return { name, map, members, isLength };
-  const file =
-    location?.value.form === "file" &&
-    `The run itself saves it in the file ${location.value.file}. Do not write that file. Where it differs from a value given here, a person has edited it, and the file counts.`;
   const outside = location && livesOutside(field) ? resolveLocation(location.value, flow.input.resources) : undefined;
   return {
     name,
@@ -35,7 +32,7 @@ export function pathFor(flow: Flow, { path, place, scope }: Subject): Path {
     members,
     isLength,
     field: field.declared.name,
-    note: sentences(description, file) || undefined,
+    note: sentences(description) || undefined,
     outside: outside && sentences(outside.url, outside.url ? `(${outside.phrase})` : outside.phrase),
   };
 }

@@ -9,11 +9,11 @@ import { describeRoute, nameOf } from "../../flow/routes.ts";
 import { livesOutside } from "../../flow/state.ts";
 import type { Entry } from "../../run/journal.ts";
 import type { DiscussionStep, Json, Path, Program, Values, WorkStep } from "../../run/program.ts";
-import { Run } from "../../run/run.ts";
+import { Refusal, Run } from "../../run/run.ts";
 import { isIncomplete } from "../../run/schema.ts";
 import type { Ticket, Visit } from "../../run/ticket.ts";
 import { MOST_STEPS } from "../../run/walk.ts";
-import { memoized } from "../../support/collections.ts";
+import { memoized, unique } from "../../support/collections.ts";
 import { error, type Finding, type Origin, type Problem, within } from "../../support/diagnostic.ts";
 import { programOf } from "../program/compile.ts";
 import type { Ending, Result, Results, Scenario } from "./script.ts";
@@ -29,12 +29,15 @@ export class Player {
   /** How many of the results under each key have been used. */
   readonly used = new Map<Results, number>();
   readonly findings: Finding[] = [];
+  /** The tickets under `edited` that have not come yet. */
+  readonly unusedEdits: Set<string>;
   readonly #scenario: Scenario;
   readonly #resultsOf = new Map<FlowNode, Results>();
 
   constructor(scenario: Scenario) {
     const { flow, results, drop, atOnce } = scenario;
     this.#scenario = scenario;
+    this.unusedEdits = new Set(scenario.edited.keys());
     // A key that names one step wins over a label that several share.
     for (const each of results.toSorted((a, b) => b.byStep.size - a.byStep.size))
       for (const node of each.byStep.keys()) this.#resultsOf.set(node, each);
@@ -111,8 +114,28 @@ export class Player {
     return completed(valuesAt(flow, paths, input, defaults), { ...program.state, required: names }) as Values;
   }
 
+  #editBefore(ticket: string): void {
+    if (!this.unusedEdits.delete(ticket)) return;
+    const { flow, edited, at } = this.#scenario;
+    const assignments = edited.get(ticket)!;
+    const names = unique(assignments.map(({ place }) => place.field.declared.name));
+    const paths = names.map((name) => ({ name, field: name, members: [] }));
+    const values = valuesAt(flow, paths, assignments, this.run.walk.scope.values);
+    try {
+      for (const name of names) this.run.edit(name, values[name]);
+    } catch (thrown) {
+      if (!(thrown instanceof Refusal)) throw thrown;
+      this.#stall(within(at, "edited", ticket), {
+        code: "invalid-script",
+        message: `A run would refuse this edit: ${thrown.message}`,
+        help: "Correct the edit, or remove it.",
+      });
+    }
+  }
+
   /** A value that lives outside the run is what `fetched` says, or else whatever the script last gave it. */
   #fetch({ id, visit, schema }: Ticket): void {
+    this.#editBefore(id);
     const { step, scope } = visit;
     const fetches = [...step.routes, ...(step.kind === "map" ? [step] : [])].flatMap((each) => each.fetches ?? []);
     const { path } = fetches.find((each) => each.schema === schema)!;
@@ -123,6 +146,7 @@ export class Player {
   }
 
   #settle({ id, visit, schema }: Ticket): void {
+    this.#editBefore(visit.id);
     const step = visit.step as WorkStep;
     const result = this.#resultOf(visit);
     if (typeof result === "object")
@@ -136,6 +160,7 @@ export class Player {
 
   /** Plays the worst case: every role takes part, and they agree no sooner than in the last round. */
   #discuss(visit: Visit, step: DiscussionStep): void {
+    this.#editBefore(visit.id);
     const scripted = this.#resultOf(visit);
     const paths = [...step.writes, ...(step.converged ? [step.converged] : [])];
     const values = valuesAt(this.#scenario.flow, paths, typeof scripted === "string" ? [] : scripted);

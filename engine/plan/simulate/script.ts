@@ -40,6 +40,8 @@ export interface Scenario {
   readonly results: readonly Results[];
   /** By ticket, what the orchestrator finds when it looks up a value that lives outside the run. */
   readonly fetched: ReadonlyMap<string, readonly Assignment[] | "fails">;
+  /** By ticket, what a person changes just before it is settled. */
+  readonly edited: ReadonlyMap<string, readonly Assignment[]>;
   /** The labels of the stages that are left out. */
   readonly drop: readonly string[];
   /** Tickets, in the order in which their results come. */
@@ -53,7 +55,7 @@ export interface Scenario {
   readonly findings: readonly Finding[];
 }
 
-const SCENARIO_KEYS = ["name", "flow", "input", "results", "fetched", "drop", "order", "at_once", "expect"];
+const SCENARIO_KEYS = ["name", "flow", "input", "results", "fetched", "edited", "drop", "order", "at_once", "expect"];
 const FAILURES = new Map([
   ["agent", "malformed"],
   ["gate", "refused"],
@@ -110,7 +112,7 @@ class Reader {
 
   scenario(raw: unknown, at: Origin, index: number): Scenario {
     const keys = this.keyed(raw, at, SCENARIO_KEYS);
-    const { name, input, results, fetched, drop = [], order = [], at_once: atOnce, expect } = keys;
+    const { name, input, results, fetched, edited, drop = [], order = [], at_once: atOnce, expect } = keys;
     const expectAt = within(at, "expect");
     const {
       route,
@@ -141,6 +143,12 @@ class Reader {
         Object.entries(this.#mapping(fetched, within(at, "fetched"))).map(([ticket, values]) => [
           ticket,
           values === "absent" ? "fails" : this.#assignments(values, within(at, "fetched", ticket), "expected"),
+        ]),
+      ),
+      edited: new Map(
+        Object.entries(this.#mapping(edited, within(at, "edited"))).map(([ticket, values]) => [
+          ticket,
+          this.#assignments(values, within(at, "edited", ticket)),
         ]),
       ),
       drop: this.#route(drop, within(at, "drop")).map((key) => stepNumbered(this.#flow, key)?.step.label ?? key),

@@ -53,7 +53,9 @@ function play(scenario: Scenario): { outcome: ScenarioOutcome; findings: readonl
   const ending = player.play();
   const { reason, lanes } = player.run.walk;
   const findings =
-    ending === "stalled" ? player.findings : [...differences(scenario, player, ending), ...leftovers(scenario, player)];
+    ending === "stalled"
+      ? player.findings
+      : [...differences(scenario, player, ending), ...leftovers(scenario, player), ...unusedEdits(scenario, player)];
   const route = player
     .route()
     .slice(0, ending === "stalled" ? MOST_STALLED_STEPS : undefined)
@@ -119,6 +121,14 @@ function differences(scenario: Scenario, player: Player, ending: string): Findin
     );
   }
   return findings;
+}
+
+function unusedEdits({ name, at }: Scenario, player: Player): Finding[] {
+  return [...player.unusedEdits].map((ticket) => {
+    const message = `${name}: the run never uses this edit, as ${ticket} never comes due`;
+    const help = "Remove it, or check the route.";
+    return warning(atKey(within(at, "edited", ticket)), { code: "unused-result", message, help });
+  });
 }
 
 function leftovers({ name, results }: Scenario, player: Player): Finding[] {

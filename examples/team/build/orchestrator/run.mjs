@@ -120,7 +120,7 @@ function fence(value) {
 }
 // engine/run/report.ts
 const resultsOf = ({ step, result }) => "schema" in step ? stageResultsIn(result, step.schema) : [];
-function outcomeOf(visit) {
+function outcomeOf$1(visit) {
 	const { step, result, failure, objections } = visit;
 	if (step.held !== void 0) return "held";
 	if (!result) return failure ?? "stopped";
@@ -142,7 +142,7 @@ function reportOf({ steps, agentCap }, visits, ending) {
 			ticket: visit.id,
 			step: visit.step.label,
 			number: visit.step.number,
-			outcome: outcomeOf(visit),
+			outcome: outcomeOf$1(visit),
 			reason: resultsOf(visit).flatMap(({ status, reason }) => status === "blocked" || status === "halt" ? reason ?? [] : []).join("; ") || void 0
 		})),
 		gaps: ran.flatMap((visit) => [
@@ -170,8 +170,218 @@ function statusLinesOf(visits) {
 		const { step, scope, hasRun, to = "stopped" } = visit;
 		if ("schema" in step && !hasRun && step.held === void 0) return [];
 		const item = scope.item ? ` (item ${scope.items.join(".")})` : "";
-		const outcome = "schema" in step || step.held !== void 0 ? outcomeOf(visit) : "over";
+		const outcome = "schema" in step || step.held !== void 0 ? outcomeOf$1(visit) : "over";
 		return singleLine(`step ${step.number} ${step.label}${item}: ${outcome} -> ${to}`);
+	});
+}
+// engine/run/conditions.ts
+function compare(left, operator, right) {
+	if (left === right) return operator === "==" || operator === "<=" || operator === ">=";
+	return operator === "!=" || operator.startsWith(left < right ? "<" : ">");
+}
+/** Evaluates a condition. If tests that `decide` leaves open could change the answer, yields the first of them. */
+function evaluate(condition, decide) {
+	if (condition.kind === "test") return decide(condition.test) ?? condition.test;
+	const decisive = condition.kind === "or";
+	let open;
+	for (const part of condition.parts) {
+		const value = evaluate(part, decide);
+		if (typeof value !== "boolean") open ??= value;
+		else if (condition.kind === "not") return !value;
+		else if (value === decisive) return decisive;
+	}
+	return open ?? !decisive;
+}
+// engine/run/state.ts
+function memberAt(value, keys) {
+	let part = value;
+	for (const key of keys) {
+		if (typeof part !== "object" || part === null) break;
+		part = Object.hasOwn(part, key) ? part[key] : void 0;
+	}
+	return part;
+}
+/** A copy with one member replaced, or removed if `member` is undefined. */
+function withMember(value, keys, member, depth = 0) {
+	const key = keys[depth];
+	if (key === void 0) return member;
+	const inner = withMember(memberAt(value, [key]), keys, member, depth + 1);
+	if (typeof key === "number") {
+		const list = Array.isArray(value) ? value.slice() : [];
+		list[key] = inner;
+		return list;
+	}
+	if (value === void 0 && inner === void 0) return void 0;
+	const record = {
+		...isRecord(value) && value,
+		[key]: inner
+	};
+	if (inner === void 0) delete record[key];
+	return record;
+}
+/** The fields of the run, or those of one item of a map. */
+var Scope = class {
+	/** The positions of this item and of those around it, outermost first. */
+	items;
+	#cells;
+	#fields;
+	item;
+	constructor(fields, given, cells, item) {
+		this.#fields = fields;
+		this.#cells = cells;
+		this.item = item;
+		this.items = item ? [...item.outer.items, item.index + 1] : [];
+		for (const { name, default: initial } of fields) cells[`.${name}`] ??= {
+			value: Object.hasOwn(given, name) ? given[name] : initial,
+			writes: 0
+		};
+	}
+	get values() {
+		const all = Object.entries(this.#cells).map(([key, { value }]) => [key.slice(1), value]);
+		return Object.fromEntries(all.filter(([, value]) => value !== void 0));
+	}
+	/** How often one of its own fields has been written. */
+	writesOf(field) {
+		return this.#cells[`.${field}`].writes;
+	}
+	read(path) {
+		const { cell, keys } = this.#locate(path);
+		const value = memberAt(cell.value, keys);
+		return path.isLength && Array.isArray(value) ? value.length : value;
+	}
+	write(path, value) {
+		const { cell, keys } = this.#locate(path);
+		cell.value = withMember(cell.value, keys, value);
+		cell.writes++;
+	}
+	/** Changes one of its own fields. That counts as no write, since the value came from the field's file. */
+	edit(field, value) {
+		this.#cells[`.${field}`].value = value;
+	}
+	/** Back to its default, or to having no value. A member of an item has no default. */
+	clear(path) {
+		const field = this.#owner(path.map).#fields.find(({ name }) => name === path.field);
+		this.write(path, memberAt(field?.default, path.members));
+	}
+	#owner(map) {
+		return this.item?.map.number === map ? this : this.item.outer.#owner(map);
+	}
+	#locate({ map, field, members }) {
+		const scope = this.#owner(map);
+		if (field !== void 0) return {
+			cell: scope.#cells[`.${field}`] ?? { writes: 0 },
+			keys: members
+		};
+		const { outer, map: step, index } = scope.item;
+		const { cell, keys } = outer.#locate(step.over);
+		return {
+			cell,
+			keys: keys.concat(index, members)
+		};
+	}
+};
+// engine/run/edits.ts
+const isIn = (field, path) => path.map === void 0 && path.field === field;
+/** The maps around a scope that are going through a list in this field. */
+function mapsOver(field, { item }) {
+	return item ? [...isIn(field, item.map.over) ? [item.map] : [], ...mapsOver(field, item.outer)] : [];
+}
+/** Why the run cannot take the value, if it cannot. `trial` is a full replay of the run, and is changed. */
+function faultOfEdit({ state }, trial, field, value) {
+	const present = memberAt(trial.scope.values, [field]);
+	if (present === void 0) return `${field} has no value yet`;
+	const schema = objectOf({ [field]: asCompleteAs([present], state.properties[field], state) });
+	const misfit = faultOf({ [field]: value }, {
+		...schema,
+		$defs: state.$defs
+	}, field);
+	if (misfit) return misfit;
+	const map = [...trial.lanes.due(), ...trial.lanes.waiting()].flatMap(({ visit }) => mapsOver(field, visit.scope)).find(({ over }) => !isSame(memberAt(present, over.members), memberAt(value, over.members)));
+	if (map) return `${nameOf(map)} is going through ${map.over.name}, so that list cannot change now`;
+	const decisions = decisionsOn(field, trial.visits);
+	const before = decisions.map(outcomeOf);
+	trial.edit(field, value);
+	const undone = decisions.find((decision, index) => outcomeOf(decision) !== before[index]);
+	return undone && `${nameOf(undone.visit.step)} has already gone by ${undone.path.name}, and would now decide otherwise`;
+}
+/** Records are the same in any order of their members. */
+function isSame(a, b) {
+	if (typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
+	const keys = Object.keys(a);
+	return isRecord(a) === isRecord(b) && keys.length === Object.keys(b).length && keys.every((key) => isSame(memberAt(a, [key]), memberAt(b, [key])));
+}
+/** The schema, without requiring the members that these values still lack, since a later step fills those in. */
+function asCompleteAs(values, part, root) {
+	const schema = resolved(part, root);
+	const { items, properties, required = [] } = schema;
+	if (values.length === 0) return part;
+	if (items) return {
+		...schema,
+		items: asCompleteAs(values.flat(), items, root)
+	};
+	if (!properties) return schema;
+	const membersNamed = (name) => values.map((each) => memberAt(each, [name])).filter((member) => member !== void 0);
+	const members = Object.entries(properties).map(([name, each]) => [name, asCompleteAs(membersNamed(name), each, root)]);
+	return objectOf(Object.fromEntries(members), required.filter((name) => membersNamed(name).length === values.length));
+}
+/** The tests of a field that the run has made, but for those of values that a step has replaced since. */
+function decisionsOn(field, visits) {
+	const replaced = [];
+	const stands = (path) => isIn(field, path) && !replaced.some(({ members }) => members.every((name, at) => name === path.members[at]));
+	return visits.toReversed().flatMap((visit) => {
+		const { step, result } = visit;
+		const decisions = testsAt(step, visit).flatMap((test) => {
+			const path = [test.subject, test.against].filter((side) => typeof side === "object").find(stands);
+			return path ? {
+				visit,
+				test,
+				path
+			} : [];
+		});
+		if (result && "writes" in step) replaced.push(...step.writes.filter((path) => isIn(field, path)));
+		return decisions;
+	});
+}
+function testsAt(step, { to }) {
+	const testsIn = (formula) => formula.kind === "test" ? [formula.test] : formula.parts.flatMap(testsIn);
+	const tests = step.routes.slice(0, step.routes.findLastIndex((route) => route.to === to) + 1).flatMap(({ when }) => when ? testsIn(when) : []);
+	if (step.kind === "map" && step.held === void 0) tests.push({
+		subject: {
+			...step.over,
+			isLength: true
+		},
+		operator: "==",
+		against: 0
+	});
+	return tests;
+}
+function outcomeOf({ visit: { scope }, test: { subject, operator, against } }) {
+	const right = typeof against === "object" ? scope.read(against) : against;
+	return compare(scope.read(subject), operator, right);
+}
+// engine/run/file-notes.ts
+/** Older programs end the note of such a field with this, which is untrue of a file that another run wrote. */
+const STORED_FILE_NOTE = / ?The run itself saves it in the file .* and the file counts\.$/;
+function withFileNote({ fields }, path, noteOn) {
+	const { name, file } = fields.find((field) => isIn(field.name, path)) ?? {};
+	if (name === void 0 || file === void 0) return path.note;
+	return `${path.note?.replace(STORED_FILE_NOTE, "") ?? ""} ${noteOn(name, file)}`.trim();
+}
+function noteForWriter(program, path, { kind }) {
+	const caution = kind === "outside" ? " It may have an earlier value, so ask the user before you go by it." : "";
+	const noteOn = (file) => `The run itself saves it in the file ${file}. Do not write that file.${caution}`;
+	return withFileNote(program, path, (_, file) => noteOn(file));
+}
+function noteForReader(program, path, ticket, isOwnFile) {
+	return withFileNote(program, path, (name, file) => {
+		if (!isOwnFile) return `Go by the value here, whatever the file ${file} holds. Do not write that file.`;
+		if (!isOwnFile({
+			name,
+			file
+		})) return `The file ${file} does not hold this run's value, so neither read nor write it.`;
+		const { step, scope } = ticket.visit;
+		const isReplaced = "writes" in step && step.writes.some((each) => isIn(name, each) && each.members.length === 0);
+		return ticket.kind === "gate" && !isReplaced && mapsOver(name, scope).length === 0 ? `It is also in the file ${file}. The person may edit that before they answer, and then the file counts.` : `It is also in the file ${file}. Do not write that file.`;
 	});
 }
 // engine/run/brief.ts
@@ -190,7 +400,15 @@ function briefOf(program, ticket, options) {
 	const { visit, part, fault } = ticket;
 	const { step, scope, reads = [] } = visit;
 	const work = "reads" in step && part?.kind !== "fetch" ? step : void 0;
-	return `${paragraphs(`# ${singleLine(nameOf(step))} of the flow ${singleLine(program.name)}`, `Ticket: ${ticket.id}`, fault && `This is the second and last try. The first result was refused: ${singleLine(fault)}`, scope.item && `This is for item ${scope.item.index + 1} of \`${scope.item.map.over.name}\`.`, part?.text(), work && dutiesOf(work), program.isFlat && ticket.kind === "agent" && "Do the work yourself, and start no other agent. If you cannot finish, say what stopped you.", work?.task && `## Task\n\n${fence(work.task)}`, options.request && `## The user's request\n\n${fence(options.request)}`, work && work.reads.length > 0 && paragraphs("## Values", ...work.reads.map((read, index) => valueText(read, reads[index]))), resultText(ticket, !part || part.kind === "consolidation" ? work?.writes ?? [] : [], options))}\n`;
+	const noted = (read) => ({
+		...read,
+		note: noteForReader(program, read, ticket, options.isOwnFile)
+	});
+	const writes = !part || part.kind === "consolidation" ? work?.writes ?? [] : [];
+	return `${paragraphs(`# ${singleLine(nameOf(step))} of the flow ${singleLine(program.name)}`, `Ticket: ${ticket.id}`, fault && `This is the second and last try. The first result was refused: ${singleLine(fault)}`, scope.item && `This is for item ${scope.item.index + 1} of \`${scope.item.map.over.name}\`.`, part?.text(), work && dutiesOf(work), program.isFlat && ticket.kind === "agent" && "Do the work yourself, and start no other agent. If you cannot finish, say what stopped you.", work?.task && `## Task\n\n${fence(work.task)}`, options.request && `## The user's request\n\n${fence(options.request)}`, work && work.reads.length > 0 && paragraphs("## Values", ...work.reads.map((read, index) => valueText(noted(read), reads[index]))), resultText(ticket, writes.map((path) => ({
+		...path,
+		note: noteForWriter(program, path, ticket)
+	})), options))}\n`;
 }
 function dutiesOf(step) {
 	return paragraphs(step.kind === "gate" && `A person must decide this. Show them what is ready, and wait for their answer. Never answer for them, and take no action that they have not asked for. If they will give no answer, decline the ticket, which blocks the run.\n\n${fence(step.action)}`, step.kind === "async" && `Someone outside the team does this step. Look for their values where each one lives, or else ask the user. ${WITHOUT_VALUES[step.policy]}`, step.checks && `You check the work of ${singleLine(step.checks.join(", "))}. Judge the work itself against its goal.`, step.holds && `Nothing else uses these until you are done: ${singleLine(step.holds.join(", "))}.`);
@@ -210,24 +428,6 @@ function resultText({ kind, schema }, writes, { howToReturn }) {
 	});
 	const json = JSON.stringify(schema);
 	return paragraphs("## Result", `The result is one JSON object that fits this schema. Never make up a value.${kind === "agent" && howToReturn ? ` ${howToReturn}` : ""}`, `\`\`\`json\n${json}\n\`\`\``, listOf(notes), json.includes("\"title\":\"StageResult\"") && `Return a \`StageResult\` even if the work failed. Its \`reason\` says why it has its \`status\`:\n\n${listOf(STATUS_MEANINGS)}`);
-}
-// engine/run/conditions.ts
-function compare(left, operator, right) {
-	if (left === right) return operator === "==" || operator === "<=" || operator === ">=";
-	return operator === "!=" || operator.startsWith(left < right ? "<" : ">");
-}
-/** Evaluates a condition. If tests that `decide` leaves open could change the answer, yields the first of them. */
-function evaluate(condition, decide) {
-	if (condition.kind === "test") return decide(condition.test) ?? condition.test;
-	const decisive = condition.kind === "or";
-	let open;
-	for (const part of condition.parts) {
-		const value = evaluate(part, decide);
-		if (typeof value !== "boolean") open ??= value;
-		else if (condition.kind === "not") return !value;
-		else if (value === decisive) return decisive;
-	}
-	return open ?? !decisive;
 }
 // engine/run/lanes.ts
 function* ask(ticket) {
@@ -284,6 +484,10 @@ var Lanes = class {
 	/** In the order of their lanes. */
 	due() {
 		return [...this.#due.values()].sort((a, b) => isBefore(a, b) ? -1 : 1).map(({ ticket }) => ticket);
+	}
+	/** Those that have no room yet. */
+	waiting() {
+		return this.#waiting.map(({ ticket }) => ticket);
 	}
 	find(id) {
 		return this.#due.get(id)?.ticket;
@@ -456,90 +660,6 @@ function consolidationOf(visit, { schema, mostCommands }, said) {
 		}
 	};
 }
-// engine/run/state.ts
-function memberAt(value, keys) {
-	let part = value;
-	for (const key of keys) {
-		if (typeof part !== "object" || part === null) break;
-		part = Object.hasOwn(part, key) ? part[key] : void 0;
-	}
-	return part;
-}
-/** A copy with one member replaced, or removed if `member` is undefined. */
-function withMember(value, keys, member, depth = 0) {
-	const key = keys[depth];
-	if (key === void 0) return member;
-	const inner = withMember(memberAt(value, [key]), keys, member, depth + 1);
-	if (typeof key === "number") {
-		const list = Array.isArray(value) ? value.slice() : [];
-		list[key] = inner;
-		return list;
-	}
-	if (value === void 0 && inner === void 0) return void 0;
-	const record = {
-		...isRecord(value) && value,
-		[key]: inner
-	};
-	if (inner === void 0) delete record[key];
-	return record;
-}
-/** The fields of the run, or those of one item of a map. */
-var Scope = class {
-	/** The positions of this item and of those around it, outermost first. */
-	items;
-	#cells;
-	#fields;
-	item;
-	constructor(fields, given, cells, item) {
-		this.#fields = fields;
-		this.#cells = cells;
-		this.item = item;
-		this.items = item ? [...item.outer.items, item.index + 1] : [];
-		for (const { name, default: initial } of fields) cells[`.${name}`] ??= {
-			value: Object.hasOwn(given, name) ? given[name] : initial,
-			writes: 0
-		};
-	}
-	get values() {
-		const all = Object.entries(this.#cells).map(([key, { value }]) => [key.slice(1), value]);
-		return Object.fromEntries(all.filter(([, value]) => value !== void 0));
-	}
-	/** How often one of its own fields has been written. */
-	writesOf(field) {
-		return this.#cells[`.${field}`].writes;
-	}
-	read(path) {
-		const { cell, keys } = this.#locate(path);
-		const value = memberAt(cell.value, keys);
-		return path.isLength && Array.isArray(value) ? value.length : value;
-	}
-	write(path, value) {
-		const { cell, keys } = this.#locate(path);
-		cell.value = withMember(cell.value, keys, value);
-		cell.writes++;
-	}
-	/** Back to its default, or to having no value. A member of an item has no default. */
-	clear(path) {
-		const field = this.#owner(path.map).#fields.find(({ name }) => name === path.field);
-		this.write(path, memberAt(field?.default, path.members));
-	}
-	#owner(map) {
-		return this.item?.map.number === map ? this : this.item.outer.#owner(map);
-	}
-	#locate({ map, field, members }) {
-		const scope = this.#owner(map);
-		if (field !== void 0) return {
-			cell: scope.#cells[`.${field}`] ?? { writes: 0 },
-			keys: members
-		};
-		const { outer, map: step, index } = scope.item;
-		const { cell, keys } = outer.#locate(step.over);
-		return {
-			cell,
-			keys: keys.concat(index, members)
-		};
-	}
-};
 // engine/run/walk.ts
 const MOST_STEPS = 1e5;
 const TICKET_KINDS = {
@@ -579,6 +699,11 @@ var Walk = class {
 	stop(reason) {
 		this.position.reason ??= reason;
 		this.lanes.abandon();
+	}
+	/** A step whose ticket still waits for room has not started, so it gets the new value too. */
+	edit(field, value) {
+		this.scope.edit(field, value);
+		for (const { visit, part } of this.lanes.waiting()) if (!part) visit.reads = visit.step.reads.map((path) => visit.scope.read(path));
 	}
 	*#list(frame, lane, scope) {
 		while (frame.at !== "end" && frame.at !== "blocked") {
@@ -895,6 +1020,16 @@ var Run = class Run {
 			failure: FAILURES[this.ticket(id).kind] + (detail ? `: ${detail}` : "")
 		});
 	}
+	/** Takes a person's change to a field, for the steps that have not started. One that the run cannot take is refused. */
+	edit(field, value) {
+		if (this.status !== "running") throw new Refusal(`The run is ${this.status} already`);
+		const fault = faultOfEdit(this.program, new Run(this.program, this.journal).walk, field, value);
+		if (fault) throw new Refusal(fault);
+		this.apply({
+			edited: field,
+			value: copyOf(value)
+		});
+	}
 	/** Ends the run as blocked, without waiting for any ticket. */
 	stop(reason) {
 		if (this.status !== "running") throw new Refusal(`The run is ${this.status} already`);
@@ -912,6 +1047,7 @@ var Run = class Run {
 		const { walk } = this;
 		this.#entries.push(entry);
 		if ("stop" in entry) return walk.stop(entry.stop);
+		if ("edited" in entry) return walk.edit(entry.edited, entry.value);
 		const ticket = walk.lanes.find(entry.ticket);
 		if (!ticket) this.hasStrayEntry = true;
 		else if (!("malformed" in entry)) walk.lanes.settle(ticket.id, entry);
@@ -934,6 +1070,8 @@ function without(program, labels) {
 	if (labels.length === 0) return program;
 	const unknown = labels.find((label) => !Object.values(program.steps).some((step) => step.label === label));
 	if (unknown !== void 0) throw new Refusal(`The flow has no stage "${unknown}"`);
+	const gated = Object.values(program.steps).find(({ label, hasGate }) => hasGate && labels.includes(label));
+	if (gated) throw new Refusal(`${nameOf(gated)} ${gated.kind === "gate" ? "is a gate" : "has a gate inside it"}, and a run cannot drop a gate. To leave it out, the user can list it under \`held\` in the config or its local override, and build again`);
 	const drop = program.drops.find((each) => each.labels.length === labels.length && labels.every((label) => each.labels.includes(label)));
 	if (!drop) {
 		const singles = program.drops.flatMap((each) => each.labels.length === 1 ? each.labels : []);
@@ -962,7 +1100,7 @@ const MOST_REPLAYED = 16;
 const STALE_LOCK_MS = 5e3;
 /** Each line starts with a line break, so one that a kill cut short stays apart from the next. */
 const linesOf = (values) => values.map((value) => `\n${JSON.stringify(value)}`).join("");
-function parsed(text) {
+function parsed$1(text) {
 	try {
 		return text && JSON.parse(text);
 	} catch {
@@ -971,13 +1109,13 @@ function parsed(text) {
 }
 /** One parse of all the lines is much quicker than one of each, so that is left for a journal that lacks some. */
 function parseLines(text) {
-	const whole = parsed(`[${text.replaceAll("\n", ",")}]`);
+	const whole = parsed$1(`[${text.replaceAll("\n", ",")}]`);
 	if (whole) return {
 		values: whole,
 		lacksLines: false
 	};
 	const lines = text.trim().split("\n");
-	const values = lines.flatMap((line) => parsed(`[${line}]`) ?? []);
+	const values = lines.flatMap((line) => parsed$1(`[${line}]`) ?? []);
 	return {
 		values,
 		lacksLines: values.length < lines.length
@@ -1015,9 +1153,9 @@ var RunFolder = class RunFolder {
 		retryWhileHeld(() => fs.renameSync(draft, path.join(root, RUNS_FOLDER, id)));
 		return id;
 	}
-	/** Opens a run while no other call can change it. */
+	/** Opens a run while no other call can change it, nor any other run, since runs share the project's files. */
 	static change(root, id, use) {
-		const lock = path.join(folderOf(root, id), "lock");
+		const lock = path.join(folderOf(root, id), "..", ".lock");
 		while (fs.mkdirSync(lock, { recursive: true }) === void 0) {
 			const age = Date.now() - (fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
 			if (Math.abs(age) > STALE_LOCK_MS) unlock(lock);
@@ -1036,11 +1174,11 @@ var RunFolder = class RunFolder {
 		const folder = folderOf(root, id);
 		const { values, lacksLines } = parseLines(fs.readFileSync(path.join(folder, JOURNAL), "utf8"));
 		const [header, entries] = [values[0], values.slice(1)];
-		const program = parsed(readIfThere(path.join(folder, PROGRAM)));
+		const program = parsed$1(readIfThere(path.join(folder, PROGRAM)));
 		const damage = () => new Refusal(`The files of the run ${id} are damaged`);
 		if (!header?.inputs || !program) throw damage();
 		this.header = header;
-		const checkpoint = parsed(fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : void 0);
+		const checkpoint = parsed$1(fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : void 0);
 		this.run = new Run(program, {
 			...header,
 			entries
@@ -1074,123 +1212,74 @@ function unlock(lock) {
 		fs.rmdirSync(lock);
 	} catch {}
 }
-// engine/drivers/project-files.ts
-const NEVER_REPLACED = "A run never replaces text that no run in this checkout wrote";
-const textOf$1 = (value) => typeof value === "string" ? value : `${JSON.stringify(value, void 0, 2)}\n`;
-/** The inputs that lie in files. */
-function inputsInFiles(root, { fields, inputs }, given) {
-	const found = fields.flatMap(({ name, file }) => {
-		if (!(file !== void 0 && Object.hasOwn(inputs.properties, name) && !Object.hasOwn(given, name)) || !fs.existsSync(path.join(root, file))) return [];
-		const text = decode(fs.readFileSync(inProject(root, file)));
-		const { type, enum: words } = inputs.properties[name];
-		try {
-			return [[name, type !== "string" ? JSON.parse(text) : words ? text.trim() : text]];
-		} catch {
-			throw new Refusal(`${file} should hold the input ${name}, but is not JSON`);
-		}
-	});
-	return Object.fromEntries(found);
+// engine/drivers/file-claims.ts
+function recordOf(root, key) {
+	const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
+	return path.join(root, RUNS_FOLDER, ".written", hash.update(key).digest("hex"));
 }
-/** Says which files would hold the run up later, so that the user can move them before any work is done. */
-function filesInTheWay(root, { fields, steps }) {
-	const written = Object.values(steps).flatMap((step) => "writes" in step ? step.writes : []);
-	const files = fields.flatMap(({ name, file }) => {
-		if (file === void 0 || !written.some(({ field, map }) => field === name && map === void 0)) return [];
-		return fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.isFile() && !fs.existsSync(markOf(root, file, readIfThere(path.join(root, file)))) ? file : [];
-	});
-	return files.length > 0 ? `A step will write ${files.join(", ")}. ${NEVER_REPLACED}, so ask the user to move it` : void 0;
-}
-/** Gives the reason if some value cannot be saved yet. No further step may start until it is. */
-function writeProjectFiles(folder) {
-	const { run, root } = folder;
-	const { fields, statusFile } = run.program;
-	const filed = fields.filter(({ file }) => file !== void 0);
-	if (filed.length === 0 && statusFile === void 0) return void 0;
-	let obstacle;
-	const before = readIfThere(folder.file("progress.json"));
-	const progress = before ? JSON.parse(before) : {
-		visits: 0,
-		writes: []
-	};
-	const writes = new Map(progress.writes);
-	try {
-		for (const field of filed) {
-			const count = run.walk.scope.writesOf(field.name);
-			if (count === 0 || count === writes.get(field.name)) continue;
-			saveField(folder, field, writes.has(field.name));
-			writes.set(field.name, count);
-		}
-	} catch (thrown) {
-		if (!(thrown instanceof Refusal)) throw thrown;
-		obstacle = thrown.message;
-	}
-	const { visits, position } = run.walk;
-	const lines = statusLinesOf(visits.slice(Math.max(0, visits.length - position.over + progress.visits)));
-	if (statusFile !== void 0 && lines.length > 0) appendLines(inProject(root, statusFile), lines);
-	const after = JSON.stringify({
-		visits: position.over,
-		writes: [...writes]
-	});
-	if (after !== before) writeWhole(folder.file("progress.json"), after);
-	return obstacle;
-}
-function appendLines(file, lines) {
-	fs.mkdirSync(path.dirname(file), { recursive: true });
-	const opening = /[^\n]$/.test(readIfThere(file)?.slice(-1) ?? "") ? "\n" : "";
-	fs.appendFileSync(file, `${opening}${lines.join("\n")}\n`);
+function writeRecord(record, text) {
+	fs.mkdirSync(path.dirname(record), { recursive: true });
+	writeWhole(record, text);
 }
 /** Each text that any run has saved at a path leaves a mark, so that a file which holds one is known to be a run's. */
-function markOf(root, file, text) {
-	const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
-	return path.join(root, RUNS_FOLDER, ".written", hash.update(`${file}\0${text}`).digest("hex"));
-}
-function saveField(folder, { name, file = "" }, isRewrite) {
-	const { root, run } = folder;
-	const target = inProject(root, file);
-	const value = run.walk.scope.values[name];
-	const text = value === void 0 ? void 0 : textOf$1(value);
-	if (fs.statSync(target, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal(`${file} is a folder`);
-	const present = readIfThere(target);
-	if (present === void 0 && text === void 0) return;
-	if (!(present === void 0 || present.trim() === text?.trim() || fs.existsSync(markOf(root, file, present)))) {
-		if (!isRewrite) throw new Refusal(`${name} cannot be saved in ${file}. ${NEVER_REPLACED}`);
-		fs.copyFileSync(target, folder.file(`edited-${run.journal.entries.length}-${path.basename(target)}`));
+const markOf = (root, file, text) => recordOf(root, `${file}\0${text}`);
+const isMarked = (root, file, text) => fs.existsSync(markOf(root, file, text));
+const mark = (root, file, text) => writeRecord(markOf(root, file, text), "");
+/** Two flows may spell one path differently. */
+const claimFileOf = (root, file) => recordOf(root, path.posix.normalize(file).normalize().toLowerCase());
+const claimOn = (root, file) => JSON.parse(readIfThere(claimFileOf(root, file)) ?? "null") ?? void 0;
+const setClaim = (root, file, claim) => writeRecord(claimFileOf(root, file), JSON.stringify(claim));
+/** Another run that has saved a value in the file, and is not over. */
+function otherHolderOf({ root, id }, file) {
+	const claim = claimOn(root, file);
+	if (!claim?.hasSaved || claim.run === id) return void 0;
+	try {
+		return new RunFolder(root, claim.run, { fromCheckpoint: true }).run.status === "running" ? claim.run : void 0;
+	} catch (thrown) {
+		if (thrown instanceof Refusal) return void 0;
+		throw thrown;
 	}
-	if (text === void 0) return retryWhileHeld(() => fs.unlinkSync(target));
-	for (const each of [markOf(root, file, text), target]) fs.mkdirSync(path.dirname(each), { recursive: true });
-	fs.writeFileSync(markOf(root, file, text), "");
-	writeWhole(target, text);
 }
-/** The compiler has checked the path as text. A link could still lead it out. */
+// engine/drivers/file-progress.ts
+const PROGRESS = "progress.json";
+function progressOf(folder) {
+	const { visits = 0, writes = [] } = JSON.parse(readIfThere(folder.file(PROGRESS)) ?? "{}");
+	return {
+		visits,
+		writes: new Map(writes)
+	};
+}
+function saveProgress(folder, { visits, writes }) {
+	const text = JSON.stringify({
+		visits,
+		writes: [...writes]
+	});
+	if (text !== readIfThere(folder.file(PROGRESS))) writeWhole(folder.file(PROGRESS), text);
+}
+// engine/drivers/project-paths.ts
+/** The compiler has checked the path as text. A link could still lead it out, or something else stand in its way. */
 function inProject(root, file) {
 	const whole = path.join(root, file);
 	let existing = whole;
-	while (!fs.lstatSync(existing, { throwIfNoEntry: false })) existing = path.dirname(existing);
+	while (!isThere(existing)) existing = path.dirname(existing);
 	const real = fs.existsSync(existing) && fs.realpathSync(existing);
 	const inside = real === false ? ".." : path.relative(fs.realpathSync(root), real);
 	if (real === false || /^(?:\.\.|\.git)(?:[\\/]|$)/i.test(inside) || path.isAbsolute(inside)) throw new Refusal(`${file} is behind a link that leads out of the project`);
+	const isFolder = fs.statSync(real).isDirectory();
+	if (existing === whole && isFolder) throw new Refusal(`${file} is a folder`);
+	if (existing !== whole && !isFolder) throw new Refusal(`${file} needs a folder where the file ${path.relative(root, existing)} is`);
 	return path.join(real, path.relative(existing, whole));
 }
-/** A script cannot merge a worktree, so it leaves such an agent to the orchestrator. */
-const fitsWorkflow = ({ kind, worktree }) => kind === "agent" && !worktree;
-/** Starts a run with one object, which has the inputs, and perhaps `_request` and `_drop`. */
-function startWith(program, given, drop = []) {
-	if (!isRecord(given)) throw new Refusal("The inputs must be one JSON object");
-	const { _request: request, _drop = [], ...inputs } = given;
-	return Run.start(program, inputs, {
-		request,
-		drop: [...drop, _drop].flat()
-	});
+/** A link counts even if it leads nowhere. */
+function isThere(file) {
+	try {
+		return fs.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
+	} catch (thrown) {
+		if (thrown.code === "ENOTDIR") return false;
+		throw thrown;
+	}
 }
-function stateOf(run, id, due) {
-	return {
-		ok: true,
-		run: id,
-		status: run.status,
-		reason: run.reason,
-		due
-	};
-}
+const isFileIn = (root, file) => fs.existsSync(path.join(root, file)) && fs.statSync(path.join(root, file)).isFile();
 // engine/drivers/result-text.ts
 const MOST_BYTES = 16777216;
 function textOf(bytes) {
@@ -1212,6 +1301,206 @@ function resultIn(reply, resultFile) {
 	const unfenced = reply.replace(/\s*`{3,}$/, "");
 	const tries = [...unfenced.matchAll(/^\{/gm)].slice(-8).map(({ index }) => parseJson(unfenced.slice(index)));
 	return tries.find(({ fault }) => !fault) ?? tries[0] ?? whole;
+}
+// engine/drivers/file-values.ts
+const fileFieldsOf = ({ fields }) => fields.filter((field) => field.file !== void 0);
+const fileTextOf = (value) => typeof value === "string" ? value : `${JSON.stringify(value, void 0, 2)}\n`;
+function parsed(text, { type, enum: words }) {
+	return type === "string" ? { value: words ? text.trim() : text } : parseJson(text);
+}
+const valueInFile = (root, file, schema) => parsed(decode(fs.readFileSync(inProject(root, file))), schema);
+/** What the file holds instead of the value. Undefined if it differs only in ways that an editor or a formatter adds. */
+function changeInFile(root, file, schema, value) {
+	const bytes = fs.readFileSync(inProject(root, file));
+	if (bytes.equals(Buffer.from(fileTextOf(value)))) return void 0;
+	const text = decode(bytes);
+	const reading = parsed(typeof value === "string" && !value.endsWith("\n") ? text.replace(/\r?\n$/, "") : text, schema);
+	return isSame(reading.value, value) ? void 0 : reading;
+}
+// engine/drivers/file-reads.ts
+/** The fields whose inputs are not given, and lie in files. */
+function inputFilesOf(root, program, given) {
+	return fileFieldsOf(program).filter(({ name, file }) => Object.hasOwn(program.inputs.properties, name) && !Object.hasOwn(given, name) && isFileIn(root, file));
+}
+function inputsIn(root, { inputs }, fields) {
+	const found = fields.map(({ name, file }) => {
+		const { value, fault } = valueInFile(root, file, inputs.properties[name]);
+		if (fault) throw new Refusal(`${file} should hold the input ${name}, but is not JSON`);
+		return [name, value];
+	});
+	return Object.fromEntries(found);
+}
+/** A file that a new run has read counts for it from now on, unless an open run keeps its own value there. */
+function claimInputFiles(folder, fields) {
+	for (const { name, file } of fields) if (!otherHolderOf(folder, file)) setClaim(folder.root, file, {
+		run: folder.id,
+		field: name,
+		hasSaved: false
+	});
+}
+/** Whether the file has this run's value, or an edit of it. */
+function isOwnFile(folder, { name, file }) {
+	const { root, id, run } = folder;
+	const saved = progressOf(folder).writes.get(name) ?? 0;
+	if (saved !== run.walk.scope.writesOf(name) || !Object.hasOwn(run.state, name) || !isFileIn(root, file)) return false;
+	const claim = claimOn(root, file);
+	if (claim) return claim.run === id && claim.field === name;
+	const isSomeRuns = () => isMarked(root, file, fs.readFileSync(path.join(root, file), "utf8"));
+	return saved > 0 && (!changeOf(folder, {
+		name,
+		file
+	}) || !isSomeRuns());
+}
+const changeOf = ({ root, run }, { name, file }) => changeInFile(root, file, run.program.state.properties[name], memberAt(run.state, [name]));
+/**
+* Takes each edited file's value into the run, before a ticket is settled and further steps read it.
+* Gives what the user should hear, and refuses if an edit cannot be taken.
+*/
+function takeEdits(folder, { visit: { step }, kind, part }, hasResult = true) {
+	const { root, run } = folder;
+	const writes = hasResult && "writes" in step && (!part || part.kind === "consolidation") ? step.writes : [];
+	return fileFieldsOf(run.program).flatMap((field) => {
+		const { name, file } = field;
+		if (writes.some((each) => isIn(name, each) && each.members.length === 0)) return [];
+		if (!isOwnFile(folder, field)) return kind === "gate" && "reads" in step && step.reads.some((each) => isIn(name, each)) && Object.hasOwn(run.state, name) && isFileIn(root, file) && changeOf(folder, field) ? `${file} is not this run's, so the run goes on with the ${name} in the gate's brief` : [];
+		const change = changeOf(folder, field);
+		if (!change) return [];
+		try {
+			if (change.fault) throw new Refusal(`it ${change.fault}`);
+			run.edit(name, change.value);
+		} catch (thrown) {
+			if (!(thrown instanceof Refusal)) throw thrown;
+			throw new Refusal(`${file} was edited, and the run cannot take that: ${thrown.message}. Have the user correct the file, or move it away to go on with the run's own value. Then make this call again, which has cost no try`);
+		}
+		return `${file} was edited, and the run has taken it as ${name}`;
+	});
+}
+// engine/drivers/status-file.ts
+const STATUS_LINE = /^step \d[\d.]* .*: .* -> \S+$/m;
+/** All that a kill may leave of the first line. */
+const CUT_SHORT = /^step \d.*$/;
+/** The file is known by its text, since it may be committed, or have been written by an orchestrator that had only the plan. */
+function checkedStatusFile(root, file) {
+	const target = inProject(root, file);
+	const text = readIfThere(target) ?? "";
+	if (text.trim() === "" || STATUS_LINE.test(text) || CUT_SHORT.test(text)) return {
+		target,
+		text
+	};
+	throw new Refusal(`The status_file ${file} has no line of any run, and a run never adds to a file that no run wrote`);
+}
+function appendStatus(root, file, lines) {
+	const { target, text } = checkedStatusFile(root, file);
+	fs.mkdirSync(path.dirname(target), { recursive: true });
+	fs.appendFileSync(target, `${text === "" || text.endsWith("\n") ? "" : "\n"}${lines.join("\n")}\n`);
+}
+// engine/drivers/project-files.ts
+const NEVER_REPLACED = "A run never replaces text that no run in this checkout wrote";
+/** Only the end of another run clears it, where any other obstacle is a file to move. */
+var HeldByAnother = class extends Refusal {};
+/** What stands in the way of a change to a file, and what to do about it. */
+function obstacleTo(change) {
+	try {
+		change();
+		return;
+	} catch (thrown) {
+		if (!(thrown instanceof Refusal)) throw thrown;
+		return `${thrown.message}. Have the user ${thrown instanceof HeldByAnother ? "finish or `stop` that run" : "move it"}`;
+	}
+}
+function refuseIfHeld(folder, file) {
+	const holder = otherHolderOf(folder, file);
+	if (holder) throw new HeldByAnother(`${file} has a value of the run ${holder}, which is still open`);
+}
+/** Says what would hold a new run up later, so that the user can see to it before any work is done. */
+function obstaclesAhead(folder) {
+	const { root, run } = folder;
+	const { steps, statusFile } = run.program;
+	const written = Object.values(steps).flatMap((step) => "writes" in step ? step.writes : []);
+	const checks = fileFieldsOf(run.program).filter(({ name }) => written.some((each) => isIn(name, each))).map(({ file }) => () => {
+		refuseIfHeld(folder, file);
+		const present = readIfThere(inProject(root, file));
+		if (present !== void 0 && !isMarked(root, file, present)) throw new Refusal(`A step will write ${file}. ${NEVER_REPLACED}`);
+	});
+	if (statusFile !== void 0) checks.push(() => void checkedStatusFile(root, statusFile));
+	return checks.flatMap((check) => obstacleTo(check) ?? []);
+}
+function writeProjectFiles(folder) {
+	const { run, root } = folder;
+	const { statusFile } = run.program;
+	const fields = fileFieldsOf(run.program);
+	const warnings = [];
+	if (fields.length === 0 && statusFile === void 0) return { warnings };
+	const progress = progressOf(folder);
+	const obstacles = [];
+	/** Whether the write is over with. A run that has failed gives it up, or a later call would undo a newer run's. */
+	const settles = (file, write) => {
+		const obstacle = obstacleTo(write);
+		if (obstacle === void 0) return true;
+		const givesUp = run.status === "blocked" || run.status === "halted";
+		if (givesUp) warnings.push(`The run is over, and could not write ${file}. Its journal has every result`);
+		else obstacles.push(obstacle);
+		return givesUp;
+	};
+	const isStopped = "stop" in (run.journal.entries.at(-1) ?? {});
+	for (const field of isStopped ? [] : fields) {
+		const count = run.walk.scope.writesOf(field.name);
+		if (count === 0 || count === progress.writes.get(field.name)) continue;
+		const save = () => saveField(folder, field, progress.writes.has(field.name), warnings);
+		if (settles(field.file, save)) progress.writes.set(field.name, count);
+	}
+	const { visits, position } = run.walk;
+	const lines = statusLinesOf(visits.slice(Math.max(0, visits.length - position.over + progress.visits)));
+	if (statusFile === void 0 || lines.length === 0 || settles(statusFile, () => appendStatus(root, statusFile, lines))) progress.visits = position.over;
+	saveProgress(folder, progress);
+	return {
+		obstacle: obstacles[0],
+		warnings
+	};
+}
+function saveField(folder, { name, file }, hasSaved, warnings) {
+	const { root, id, run } = folder;
+	const target = inProject(root, file);
+	const value = memberAt(run.walk.scope.values, [name]);
+	const text = value === void 0 ? void 0 : fileTextOf(value);
+	const present = readIfThere(target);
+	if (present === void 0 && text === void 0) return;
+	refuseIfHeld(folder, file);
+	if (!(present === void 0 || present.trim() === text?.trim() || isMarked(root, file, present))) {
+		if (!(hasSaved && (claimOn(root, file)?.run ?? id) === id)) throw new Refusal(`${name} cannot be saved in ${file}. ${NEVER_REPLACED}`);
+		const copy = folder.file(`edited-${run.journal.entries.length}-${path.basename(target)}`);
+		fs.copyFileSync(target, copy);
+		warnings.push(`A step has written ${name} since ${file} was edited. The edited file is kept as ${copy}`);
+	}
+	setClaim(root, file, {
+		run: id,
+		field: name,
+		hasSaved: true
+	});
+	if (text === void 0) return retryWhileHeld(() => fs.unlinkSync(target));
+	mark(root, file, text);
+	fs.mkdirSync(path.dirname(target), { recursive: true });
+	writeWhole(target, text);
+}
+/** A script cannot merge a worktree, so it leaves such an agent to the orchestrator. */
+const fitsWorkflow = ({ kind, worktree }) => kind === "agent" && !worktree;
+/** Starts a run with one object, which has the inputs, and perhaps `_request` and `_drop`. */
+function startWith(program, given, drop = []) {
+	if (!isRecord(given)) throw new Refusal("The inputs must be one JSON object");
+	const { _request: request, _drop = [], ...inputs } = given;
+	return Run.start(program, inputs, {
+		request,
+		drop: [...drop, _drop].flat()
+	});
+}
+function stateOf(run, id, due) {
+	return {
+		ok: true,
+		run: id,
+		status: run.status,
+		reason: run.reason,
+		due
+	};
 }
 // engine/drivers/stepper.ts
 const USAGE = "Usage: node run.mjs start [--drop <label>] | next [<run>] | submit <run> <ticket> | answer <run> <ticket> <yes|no|value|--decline> | save <file> | stop <run> <reason> | report <run>";
@@ -1260,16 +1549,15 @@ function start(context, ...flags) {
 	if (words.length % 2 === 1 || words.some((word, index) => index % 2 === 0 && word !== "--drop")) usage();
 	const { value: given, fault } = parseJson(textOnStdin(context) || "{}");
 	if (fault) throw new Refusal(`The input ${fault}`);
+	const inFiles = isRecord(given) ? inputFilesOf(root, manifest.program, given) : [];
 	const inputs = isRecord(given) ? {
-		...inputsInFiles(root, manifest.program, given),
+		...inputsIn(root, manifest.program, inFiles),
 		...given
 	} : given;
-	const run = startWith(manifest.program, inputs, words.filter((_, index) => index % 2 === 1));
-	const warning = filesInTheWay(root, run.program);
-	return {
-		...change(context, create(context, run.journal), () => {}),
-		warning
-	};
+	return change(context, create(context, startWith(manifest.program, inputs, words.filter((_, index) => index % 2 === 1)).journal), (_, folder, warnings) => {
+		claimInputFiles(folder, inFiles);
+		warnings.push(...obstaclesAhead(folder));
+	});
 }
 function create({ root, folder, manifest: { program, workflow } }, journal, files = {}) {
 	const script = workflow && readIfThere(path.join(folder, workflow))?.replaceAll("\r\n", "\n");
@@ -1297,8 +1585,9 @@ function onlyOpenRun({ root, manifest: { program } }) {
 function submit(context, id = usage(), ticket = usage()) {
 	const text = textOnStdin(context);
 	if (text === "") throw new Refusal("Give the result as JSON on stdin");
-	return change(context, id, (run, folder) => {
+	return change(context, id, (run, folder, warnings) => {
 		const due = run.ticket(ticket);
+		warnings.push(...takeEdits(folder, due));
 		const { value, fault } = resultIn(text, fileOf(folder, due, "json"));
 		run.submit(ticket, value, fault && `The result ${fault}`);
 		return { isStepping: fitsWorkflow(due) };
@@ -1307,10 +1596,15 @@ function submit(context, id = usage(), ticket = usage()) {
 function answer(context, id = usage(), ticket = usage(), ...words) {
 	const text = words.length > 0 ? words.join(" ") : textOnStdin(context) || usage();
 	const said = text.trim().toLowerCase();
-	return change(context, id, (run) => {
-		const { kind, schema } = run.ticket(ticket);
-		if (kind === "gate" ? text === "--decline" : kind === "outside" && said === "no") return run.decline(ticket);
+	return change(context, id, (run, folder, warnings) => {
+		const due = run.ticket(ticket);
+		const { kind, schema } = due;
 		const wanted = Object.values(schema.properties);
+		const refuses = text === "--decline" || wanted.length === 0 && (said === "no" || said === "false");
+		if (kind === "gate" && refuses) return run.decline(ticket);
+		const hasNotCome = kind === "outside" && said === "no";
+		warnings.push(...takeEdits(folder, due, !hasNotCome));
+		if (hasNotCome) return run.decline(ticket);
 		const [{ type, enum: choices } = { type: "boolean" }] = wanted.length > 1 ? [schema] : wanted;
 		if (type === "boolean" && (said === "yes" || said === "no")) return run.answer(ticket, said === "yes");
 		const choice = choices?.includes(text) ? text : choices?.find((each) => each.toLowerCase() === said);
@@ -1332,7 +1626,7 @@ function save(context, file = usage()) {
 		const known = new Set(run.journal.entries.map((entry) => JSON.stringify(entry)));
 		for (const entry of journal.entries) {
 			if (known.has(JSON.stringify(entry))) continue;
-			if ("stop" in entry || !fitsWorkflow(run.ticket(entry.ticket))) throw new Refusal("A workflow gives only its agents' results");
+			if (!("ticket" in entry) || !fitsWorkflow(run.ticket(entry.ticket))) throw new Refusal("A workflow gives only its agents' results");
 			if ("result" in entry) run.submit(entry.ticket, entry.result);
 			else run.apply(entry);
 		}
@@ -1346,7 +1640,8 @@ function report(context, id = usage()) {
 		ok: true,
 		run: id,
 		...computed,
-		text: formatReport(computed)
+		text: formatReport(computed),
+		warning: state.warning
 	};
 }
 /** Changes a run, saves it, and says what is due then. A refusal comes with that too. */
@@ -1355,8 +1650,9 @@ function change({ root }, id, act) {
 		const { run } = folder;
 		let refusal;
 		let isStepping = false;
+		const warnings = [];
 		try {
-			isStepping = act(run, folder)?.isStepping ?? false;
+			isStepping = act(run, folder, warnings)?.isStepping ?? false;
 		} catch (thrown) {
 			if (!(thrown instanceof Refusal)) throw thrown;
 			refusal = {
@@ -1365,24 +1661,27 @@ function change({ root }, id, act) {
 			};
 		}
 		folder.save();
-		const obstacle = writeProjectFiles(folder);
-		folder.keepCheckpoint();
-		if (obstacle && run.status !== "blocked" && run.status !== "halted") {
-			const error = `${obstacle}. Every result is kept. Have the user move that file, then call \`next\``;
+		const { obstacle, warnings: ofFiles } = writeProjectFiles(folder);
+		const warning = [...warnings, ...ofFiles].join(". ") || void 0;
+		if (obstacle) {
+			const error = `${obstacle}, then call \`next\`. Every result is kept`;
 			return {
 				...stateOf(run, id, []),
 				ok: false,
 				status: "running",
-				error: refusal ? `${refusal.error}. ${error}` : error
+				error: refusal ? `${refusal.error}. ${error}` : error,
+				warning
 			};
 		}
+		folder.keepCheckpoint();
 		const due = run.walk.lanes.due().map((ticket) => withBrief(folder, ticket));
 		const workflow = !isStepping && due.some(fitsWorkflow) ? writeScript(folder) : void 0;
 		return {
 			...refusal,
 			...stateOf(run, id, due),
 			...refusal,
-			workflow
+			workflow,
+			warning
 		};
 	});
 }
@@ -1391,7 +1690,10 @@ function withBrief(folder, ticket) {
 	const prompt = fileOf(folder, ticket, "md");
 	if (!fs.existsSync(prompt)) {
 		const howToReturn = `End your reply with that object. If it is long and you can write files, write it to ${fileOf(folder, ticket, "json")} instead, and reply with that path.`;
-		writeWhole(prompt, folder.run.brief(ticket, { howToReturn }));
+		writeWhole(prompt, folder.run.brief(ticket, {
+			howToReturn,
+			isOwnFile: (field) => isOwnFile(folder, field)
+		}));
 	}
 	return {
 		...summaryOf(ticket),

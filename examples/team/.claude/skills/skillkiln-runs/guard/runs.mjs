@@ -97,6 +97,24 @@ function writeWhole(file, content) {
 }
 /** Windows' editors and shells put a byte order mark first. */
 const decode = (bytes) => new TextDecoder().decode(bytes);
+// engine/run/conditions.ts
+function compare(left, operator, right) {
+	if (left === right) return operator === "==" || operator === "<=" || operator === ">=";
+	return operator === "!=" || operator.startsWith(left < right ? "<" : ">");
+}
+/** Evaluates a condition. If tests that `decide` leaves open could change the answer, yields the first of them. */
+function evaluate(condition, decide) {
+	if (condition.kind === "test") return decide(condition.test) ?? condition.test;
+	const decisive = condition.kind === "or";
+	let open;
+	for (const part of condition.parts) {
+		const value = evaluate(part, decide);
+		if (typeof value !== "boolean") open ??= value;
+		else if (condition.kind === "not") return !value;
+		else if (value === decisive) return decisive;
+	}
+	return open ?? !decisive;
+}
 // engine/run/schema.ts
 const DEEPEST = 100;
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -158,6 +176,198 @@ function isIncomplete(value, schema) {
 	});
 	return lacks;
 }
+// engine/run/state.ts
+function memberAt(value, keys) {
+	let part = value;
+	for (const key of keys) {
+		if (typeof part !== "object" || part === null) break;
+		part = Object.hasOwn(part, key) ? part[key] : void 0;
+	}
+	return part;
+}
+/** A copy with one member replaced, or removed if `member` is undefined. */
+function withMember(value, keys, member, depth = 0) {
+	const key = keys[depth];
+	if (key === void 0) return member;
+	const inner = withMember(memberAt(value, [key]), keys, member, depth + 1);
+	if (typeof key === "number") {
+		const list = Array.isArray(value) ? value.slice() : [];
+		list[key] = inner;
+		return list;
+	}
+	if (value === void 0 && inner === void 0) return void 0;
+	const record = {
+		...isRecord(value) && value,
+		[key]: inner
+	};
+	if (inner === void 0) delete record[key];
+	return record;
+}
+/** The fields of the run, or those of one item of a map. */
+var Scope = class {
+	/** The positions of this item and of those around it, outermost first. */
+	items;
+	#cells;
+	#fields;
+	item;
+	constructor(fields, given, cells, item) {
+		this.#fields = fields;
+		this.#cells = cells;
+		this.item = item;
+		this.items = item ? [...item.outer.items, item.index + 1] : [];
+		for (const { name, default: initial } of fields) cells[`.${name}`] ??= {
+			value: Object.hasOwn(given, name) ? given[name] : initial,
+			writes: 0
+		};
+	}
+	get values() {
+		const all = Object.entries(this.#cells).map(([key, { value }]) => [key.slice(1), value]);
+		return Object.fromEntries(all.filter(([, value]) => value !== void 0));
+	}
+	/** How often one of its own fields has been written. */
+	writesOf(field) {
+		return this.#cells[`.${field}`].writes;
+	}
+	read(path) {
+		const { cell, keys } = this.#locate(path);
+		const value = memberAt(cell.value, keys);
+		return path.isLength && Array.isArray(value) ? value.length : value;
+	}
+	write(path, value) {
+		const { cell, keys } = this.#locate(path);
+		cell.value = withMember(cell.value, keys, value);
+		cell.writes++;
+	}
+	/** Changes one of its own fields. That counts as no write, since the value came from the field's file. */
+	edit(field, value) {
+		this.#cells[`.${field}`].value = value;
+	}
+	/** Back to its default, or to having no value. A member of an item has no default. */
+	clear(path) {
+		const field = this.#owner(path.map).#fields.find(({ name }) => name === path.field);
+		this.write(path, memberAt(field?.default, path.members));
+	}
+	#owner(map) {
+		return this.item?.map.number === map ? this : this.item.outer.#owner(map);
+	}
+	#locate({ map, field, members }) {
+		const scope = this.#owner(map);
+		if (field !== void 0) return {
+			cell: scope.#cells[`.${field}`] ?? { writes: 0 },
+			keys: members
+		};
+		const { outer, map: step, index } = scope.item;
+		const { cell, keys } = outer.#locate(step.over);
+		return {
+			cell,
+			keys: keys.concat(index, members)
+		};
+	}
+};
+// engine/run/edits.ts
+const isIn = (field, path) => path.map === void 0 && path.field === field;
+/** The maps around a scope that are going through a list in this field. */
+function mapsOver(field, { item }) {
+	return item ? [...isIn(field, item.map.over) ? [item.map] : [], ...mapsOver(field, item.outer)] : [];
+}
+/** Why the run cannot take the value, if it cannot. `trial` is a full replay of the run, and is changed. */
+function faultOfEdit({ state }, trial, field, value) {
+	const present = memberAt(trial.scope.values, [field]);
+	if (present === void 0) return `${field} has no value yet`;
+	const schema = objectOf({ [field]: asCompleteAs([present], state.properties[field], state) });
+	const misfit = faultOf({ [field]: value }, {
+		...schema,
+		$defs: state.$defs
+	}, field);
+	if (misfit) return misfit;
+	const map = [...trial.lanes.due(), ...trial.lanes.waiting()].flatMap(({ visit }) => mapsOver(field, visit.scope)).find(({ over }) => !isSame(memberAt(present, over.members), memberAt(value, over.members)));
+	if (map) return `${nameOf(map)} is going through ${map.over.name}, so that list cannot change now`;
+	const decisions = decisionsOn(field, trial.visits);
+	const before = decisions.map(outcomeOf$1);
+	trial.edit(field, value);
+	const undone = decisions.find((decision, index) => outcomeOf$1(decision) !== before[index]);
+	return undone && `${nameOf(undone.visit.step)} has already gone by ${undone.path.name}, and would now decide otherwise`;
+}
+/** Records are the same in any order of their members. */
+function isSame(a, b) {
+	if (typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
+	const keys = Object.keys(a);
+	return isRecord(a) === isRecord(b) && keys.length === Object.keys(b).length && keys.every((key) => isSame(memberAt(a, [key]), memberAt(b, [key])));
+}
+/** The schema, without requiring the members that these values still lack, since a later step fills those in. */
+function asCompleteAs(values, part, root) {
+	const schema = resolved(part, root);
+	const { items, properties, required = [] } = schema;
+	if (values.length === 0) return part;
+	if (items) return {
+		...schema,
+		items: asCompleteAs(values.flat(), items, root)
+	};
+	if (!properties) return schema;
+	const membersNamed = (name) => values.map((each) => memberAt(each, [name])).filter((member) => member !== void 0);
+	const members = Object.entries(properties).map(([name, each]) => [name, asCompleteAs(membersNamed(name), each, root)]);
+	return objectOf(Object.fromEntries(members), required.filter((name) => membersNamed(name).length === values.length));
+}
+/** The tests of a field that the run has made, but for those of values that a step has replaced since. */
+function decisionsOn(field, visits) {
+	const replaced = [];
+	const stands = (path) => isIn(field, path) && !replaced.some(({ members }) => members.every((name, at) => name === path.members[at]));
+	return visits.toReversed().flatMap((visit) => {
+		const { step, result } = visit;
+		const decisions = testsAt(step, visit).flatMap((test) => {
+			const path = [test.subject, test.against].filter((side) => typeof side === "object").find(stands);
+			return path ? {
+				visit,
+				test,
+				path
+			} : [];
+		});
+		if (result && "writes" in step) replaced.push(...step.writes.filter((path) => isIn(field, path)));
+		return decisions;
+	});
+}
+function testsAt(step, { to }) {
+	const testsIn = (formula) => formula.kind === "test" ? [formula.test] : formula.parts.flatMap(testsIn);
+	const tests = step.routes.slice(0, step.routes.findLastIndex((route) => route.to === to) + 1).flatMap(({ when }) => when ? testsIn(when) : []);
+	if (step.kind === "map" && step.held === void 0) tests.push({
+		subject: {
+			...step.over,
+			isLength: true
+		},
+		operator: "==",
+		against: 0
+	});
+	return tests;
+}
+function outcomeOf$1({ visit: { scope }, test: { subject, operator, against } }) {
+	const right = typeof against === "object" ? scope.read(against) : against;
+	return compare(scope.read(subject), operator, right);
+}
+// engine/run/file-notes.ts
+/** Older programs end the note of such a field with this, which is untrue of a file that another run wrote. */
+const STORED_FILE_NOTE = / ?The run itself saves it in the file .* and the file counts\.$/;
+function withFileNote({ fields }, path, noteOn) {
+	const { name, file } = fields.find((field) => isIn(field.name, path)) ?? {};
+	if (name === void 0 || file === void 0) return path.note;
+	return `${path.note?.replace(STORED_FILE_NOTE, "") ?? ""} ${noteOn(name, file)}`.trim();
+}
+function noteForWriter(program, path, { kind }) {
+	const caution = kind === "outside" ? " It may have an earlier value, so ask the user before you go by it." : "";
+	const noteOn = (file) => `The run itself saves it in the file ${file}. Do not write that file.${caution}`;
+	return withFileNote(program, path, (_, file) => noteOn(file));
+}
+function noteForReader(program, path, ticket, isOwnFile) {
+	return withFileNote(program, path, (name, file) => {
+		if (!isOwnFile) return `Go by the value here, whatever the file ${file} holds. Do not write that file.`;
+		if (!isOwnFile({
+			name,
+			file
+		})) return `The file ${file} does not hold this run's value, so neither read nor write it.`;
+		const { step, scope } = ticket.visit;
+		const isReplaced = "writes" in step && step.writes.some((each) => isIn(name, each) && each.members.length === 0);
+		return ticket.kind === "gate" && !isReplaced && mapsOver(name, scope).length === 0 ? `It is also in the file ${file}. The person may edit that before they answer, and then the file counts.` : `It is also in the file ${file}. Do not write that file.`;
+	});
+}
 // engine/run/brief.ts
 const STATUS_MEANINGS = [
 	"`pass`: the work is done, and the stage saw that it works. Never a guess.",
@@ -174,7 +384,15 @@ function briefOf(program, ticket, options) {
 	const { visit, part, fault } = ticket;
 	const { step, scope, reads = [] } = visit;
 	const work = "reads" in step && part?.kind !== "fetch" ? step : void 0;
-	return `${paragraphs(`# ${singleLine(nameOf(step))} of the flow ${singleLine(program.name)}`, `Ticket: ${ticket.id}`, fault && `This is the second and last try. The first result was refused: ${singleLine(fault)}`, scope.item && `This is for item ${scope.item.index + 1} of \`${scope.item.map.over.name}\`.`, part?.text(), work && dutiesOf(work), program.isFlat && ticket.kind === "agent" && "Do the work yourself, and start no other agent. If you cannot finish, say what stopped you.", work?.task && `## Task\n\n${fence(work.task)}`, options.request && `## The user's request\n\n${fence(options.request)}`, work && work.reads.length > 0 && paragraphs("## Values", ...work.reads.map((read, index) => valueText(read, reads[index]))), resultText(ticket, !part || part.kind === "consolidation" ? work?.writes ?? [] : [], options))}\n`;
+	const noted = (read) => ({
+		...read,
+		note: noteForReader(program, read, ticket, options.isOwnFile)
+	});
+	const writes = !part || part.kind === "consolidation" ? work?.writes ?? [] : [];
+	return `${paragraphs(`# ${singleLine(nameOf(step))} of the flow ${singleLine(program.name)}`, `Ticket: ${ticket.id}`, fault && `This is the second and last try. The first result was refused: ${singleLine(fault)}`, scope.item && `This is for item ${scope.item.index + 1} of \`${scope.item.map.over.name}\`.`, part?.text(), work && dutiesOf(work), program.isFlat && ticket.kind === "agent" && "Do the work yourself, and start no other agent. If you cannot finish, say what stopped you.", work?.task && `## Task\n\n${fence(work.task)}`, options.request && `## The user's request\n\n${fence(options.request)}`, work && work.reads.length > 0 && paragraphs("## Values", ...work.reads.map((read, index) => valueText(noted(read), reads[index]))), resultText(ticket, writes.map((path) => ({
+		...path,
+		note: noteForWriter(program, path, ticket)
+	})), options))}\n`;
 }
 function dutiesOf(step) {
 	return paragraphs(step.kind === "gate" && `A person must decide this. Show them what is ready, and wait for their answer. Never answer for them, and take no action that they have not asked for. If they will give no answer, decline the ticket, which blocks the run.\n\n${fence(step.action)}`, step.kind === "async" && `Someone outside the team does this step. Look for their values where each one lives, or else ask the user. ${WITHOUT_VALUES[step.policy]}`, step.checks && `You check the work of ${singleLine(step.checks.join(", "))}. Judge the work itself against its goal.`, step.holds && `Nothing else uses these until you are done: ${singleLine(step.holds.join(", "))}.`);
@@ -237,24 +455,6 @@ function reportOf({ steps, agentCap }, visits, ending) {
 		notReached: unreached.map(nameOf)
 	};
 }
-// engine/run/conditions.ts
-function compare(left, operator, right) {
-	if (left === right) return operator === "==" || operator === "<=" || operator === ">=";
-	return operator === "!=" || operator.startsWith(left < right ? "<" : ">");
-}
-/** Evaluates a condition. If tests that `decide` leaves open could change the answer, yields the first of them. */
-function evaluate(condition, decide) {
-	if (condition.kind === "test") return decide(condition.test) ?? condition.test;
-	const decisive = condition.kind === "or";
-	let open;
-	for (const part of condition.parts) {
-		const value = evaluate(part, decide);
-		if (typeof value !== "boolean") open ??= value;
-		else if (condition.kind === "not") return !value;
-		else if (value === decisive) return decisive;
-	}
-	return open ?? !decisive;
-}
 // engine/run/lanes.ts
 function* ask(ticket) {
 	return yield ticket;
@@ -310,6 +510,10 @@ var Lanes = class {
 	/** In the order of their lanes. */
 	due() {
 		return [...this.#due.values()].sort((a, b) => isBefore(a, b) ? -1 : 1).map(({ ticket }) => ticket);
+	}
+	/** Those that have no room yet. */
+	waiting() {
+		return this.#waiting.map(({ ticket }) => ticket);
 	}
 	find(id) {
 		return this.#due.get(id)?.ticket;
@@ -482,90 +686,6 @@ function consolidationOf(visit, { schema, mostCommands }, said) {
 		}
 	};
 }
-// engine/run/state.ts
-function memberAt(value, keys) {
-	let part = value;
-	for (const key of keys) {
-		if (typeof part !== "object" || part === null) break;
-		part = Object.hasOwn(part, key) ? part[key] : void 0;
-	}
-	return part;
-}
-/** A copy with one member replaced, or removed if `member` is undefined. */
-function withMember(value, keys, member, depth = 0) {
-	const key = keys[depth];
-	if (key === void 0) return member;
-	const inner = withMember(memberAt(value, [key]), keys, member, depth + 1);
-	if (typeof key === "number") {
-		const list = Array.isArray(value) ? value.slice() : [];
-		list[key] = inner;
-		return list;
-	}
-	if (value === void 0 && inner === void 0) return void 0;
-	const record = {
-		...isRecord(value) && value,
-		[key]: inner
-	};
-	if (inner === void 0) delete record[key];
-	return record;
-}
-/** The fields of the run, or those of one item of a map. */
-var Scope = class {
-	/** The positions of this item and of those around it, outermost first. */
-	items;
-	#cells;
-	#fields;
-	item;
-	constructor(fields, given, cells, item) {
-		this.#fields = fields;
-		this.#cells = cells;
-		this.item = item;
-		this.items = item ? [...item.outer.items, item.index + 1] : [];
-		for (const { name, default: initial } of fields) cells[`.${name}`] ??= {
-			value: Object.hasOwn(given, name) ? given[name] : initial,
-			writes: 0
-		};
-	}
-	get values() {
-		const all = Object.entries(this.#cells).map(([key, { value }]) => [key.slice(1), value]);
-		return Object.fromEntries(all.filter(([, value]) => value !== void 0));
-	}
-	/** How often one of its own fields has been written. */
-	writesOf(field) {
-		return this.#cells[`.${field}`].writes;
-	}
-	read(path) {
-		const { cell, keys } = this.#locate(path);
-		const value = memberAt(cell.value, keys);
-		return path.isLength && Array.isArray(value) ? value.length : value;
-	}
-	write(path, value) {
-		const { cell, keys } = this.#locate(path);
-		cell.value = withMember(cell.value, keys, value);
-		cell.writes++;
-	}
-	/** Back to its default, or to having no value. A member of an item has no default. */
-	clear(path) {
-		const field = this.#owner(path.map).#fields.find(({ name }) => name === path.field);
-		this.write(path, memberAt(field?.default, path.members));
-	}
-	#owner(map) {
-		return this.item?.map.number === map ? this : this.item.outer.#owner(map);
-	}
-	#locate({ map, field, members }) {
-		const scope = this.#owner(map);
-		if (field !== void 0) return {
-			cell: scope.#cells[`.${field}`] ?? { writes: 0 },
-			keys: members
-		};
-		const { outer, map: step, index } = scope.item;
-		const { cell, keys } = outer.#locate(step.over);
-		return {
-			cell,
-			keys: keys.concat(index, members)
-		};
-	}
-};
 // engine/run/walk.ts
 const MOST_STEPS = 1e5;
 const TICKET_KINDS = {
@@ -605,6 +725,11 @@ var Walk = class {
 	stop(reason) {
 		this.position.reason ??= reason;
 		this.lanes.abandon();
+	}
+	/** A step whose ticket still waits for room has not started, so it gets the new value too. */
+	edit(field, value) {
+		this.scope.edit(field, value);
+		for (const { visit, part } of this.lanes.waiting()) if (!part) visit.reads = visit.step.reads.map((path) => visit.scope.read(path));
 	}
 	*#list(frame, lane, scope) {
 		while (frame.at !== "end" && frame.at !== "blocked") {
@@ -921,6 +1046,16 @@ var Run = class Run {
 			failure: FAILURES[this.ticket(id).kind] + (detail ? `: ${detail}` : "")
 		});
 	}
+	/** Takes a person's change to a field, for the steps that have not started. One that the run cannot take is refused. */
+	edit(field, value) {
+		if (this.status !== "running") throw new Refusal(`The run is ${this.status} already`);
+		const fault = faultOfEdit(this.program, new Run(this.program, this.journal).walk, field, value);
+		if (fault) throw new Refusal(fault);
+		this.apply({
+			edited: field,
+			value: copyOf(value)
+		});
+	}
 	/** Ends the run as blocked, without waiting for any ticket. */
 	stop(reason) {
 		if (this.status !== "running") throw new Refusal(`The run is ${this.status} already`);
@@ -938,6 +1073,7 @@ var Run = class Run {
 		const { walk } = this;
 		this.#entries.push(entry);
 		if ("stop" in entry) return walk.stop(entry.stop);
+		if ("edited" in entry) return walk.edit(entry.edited, entry.value);
 		const ticket = walk.lanes.find(entry.ticket);
 		if (!ticket) this.hasStrayEntry = true;
 		else if (!("malformed" in entry)) walk.lanes.settle(ticket.id, entry);
@@ -960,6 +1096,8 @@ function without(program, labels) {
 	if (labels.length === 0) return program;
 	const unknown = labels.find((label) => !Object.values(program.steps).some((step) => step.label === label));
 	if (unknown !== void 0) throw new Refusal(`The flow has no stage "${unknown}"`);
+	const gated = Object.values(program.steps).find(({ label, hasGate }) => hasGate && labels.includes(label));
+	if (gated) throw new Refusal(`${nameOf(gated)} ${gated.kind === "gate" ? "is a gate" : "has a gate inside it"}, and a run cannot drop a gate. To leave it out, the user can list it under \`held\` in the config or its local override, and build again`);
 	const drop = program.drops.find((each) => each.labels.length === labels.length && labels.every((label) => each.labels.includes(label)));
 	if (!drop) {
 		const singles = program.drops.flatMap((each) => each.labels.length === 1 ? each.labels : []);
@@ -1041,9 +1179,9 @@ var RunFolder = class RunFolder {
 		retryWhileHeld(() => fs.renameSync(draft, path.join(root, RUNS_FOLDER, id)));
 		return id;
 	}
-	/** Opens a run while no other call can change it. */
+	/** Opens a run while no other call can change it, nor any other run, since runs share the project's files. */
 	static change(root, id, use) {
-		const lock = path.join(folderOf(root, id), "lock");
+		const lock = path.join(folderOf(root, id), "..", ".lock");
 		while (fs.mkdirSync(lock, { recursive: true }) === void 0) {
 			const age = Date.now() - (fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
 			if (Math.abs(age) > STALE_LOCK_MS) unlock(lock);
