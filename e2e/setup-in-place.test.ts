@@ -214,3 +214,18 @@ test("a flow's step can name an agent in place", () => {
   expect(rig.tree()).toMatchObject(MINE);
   expect(rig.json(["plan"]).status).toBe(0);
 });
+
+test.each([
+  ["the same bytes", "Use pnpm.\n"],
+  ["CRLF", "Use pnpm.\r\n"],
+  ["a BOM", "\ufeffUse pnpm.\n"],
+])("a listed AGENTS.md that equals CLAUDE.md, with %s, takes the other rules", (_, text) => {
+  const rig = new Rig({
+    "skillkiln.yaml": "name: a\ntargets: [claude-code, codex]\nrules: [./CLAUDE.md, ./AGENTS.md, ./.claude/rules]\n",
+    "CLAUDE.md": "Use pnpm.\n",
+    "AGENTS.md": text,
+    ".claude/rules/style.md": "Be brief.\n",
+  });
+  expect([rig.json().codes, rig.json(["--check"]).codes]).toEqual([[], []]);
+  expect(rig.read("AGENTS.md").match(/Use pnpm|Be brief/g)).toEqual(["Use pnpm", "Be brief"]);
+});

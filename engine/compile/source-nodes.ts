@@ -1,6 +1,7 @@
 // The nodes behind `skills.standalone`, `agents`, `commands` and `rules`: what each source holds, and each file's
 // frontmatter. The config's own node reads these, so they read nothing of the config.
 import { posix } from "node:path";
+import { digestOf } from "../../cache/digest.ts";
 import { type AgentHeader, agentHeaderOf } from "../artifacts/markdown-agent.ts";
 import { readText } from "../files/read-text.ts";
 import type { MarkdownDocument } from "../markdown/document-types.ts";
@@ -64,6 +65,9 @@ export function defineSourceNodes(
   });
   const documentOf = (kind: SourceKind, file: string) => document(sourceArgument.of(kind, file)) ?? undefined;
 
+  /** Of two equal rules only the first is read as a document, so this is all that is read of the second. */
+  const ruleDigest = graph.view("rule-digest", (file) => digestOf(withoutBlocks(files.text(file) ?? file).trim()));
+
   /** It leaves out the description and the body, so that an edit to either does not reach the config. */
   const agentHeader = graph.view("agent-header", (file): AgentHeader | undefined => {
     const read = documentOf("agent", file);
@@ -74,6 +78,7 @@ export function defineSourceNodes(
     catalogOf: (kind: SourceKind, path: string, outDir: string | undefined, exclude: readonly string[] = []) =>
       catalog(JSON.stringify([kind, path, outDir, ...exclude])),
     documentOf,
+    digestOfRule: (file: string) => ruleDigest(file),
     isIgnoredFile: graph.view("ignored-file", (file) => {
       const [git, real] = [ignoreRules(), files.realPath(file) ?? file];
       return git.ignores(git.folderAt(parentOf(real)), posix.basename(real), false);
@@ -81,7 +86,7 @@ export function defineSourceNodes(
     /** Whether a file that the last pass read can take an output: a rule is read without our blocks, and an agent of ours is passed over. */
     takesOutput: (file: string, isPart: boolean) =>
       isPart
-        ? graph.isNeeded(document.ids.of(sourceArgument.of("rule", file)))
+        ? graph.isNeeded(document.ids.of(sourceArgument.of("rule", file))) || graph.isNeeded(ruleDigest.ids.of(file))
         : graph.isNeeded(agentHeader.ids.of(file)) && agentHeader(file)?.isGenerated === true,
     sourceTextOf,
     isDocument: (file: string) =>

@@ -55,7 +55,7 @@ export function defineSourceReader(
     nodes.catalogOf(kind, path, outDir() ?? undefined, exclude);
 
   function contentOf(kind: SourceKind, file: string): string {
-    if (kind === "rule") return nodes.sourceTextOf(kind, files.text(file) ?? file).trim();
+    if (kind === "rule") return nodes.digestOfRule(file);
     const others = kind === "skill" ? nodes.shippedFiles(file) : [];
     return JSON.stringify([
       nodes.digestOfSource(file),
