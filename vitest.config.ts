@@ -7,7 +7,7 @@ const SLOW = [
   "e2e/corpus/*",
   "e2e/{package,faults,random-processes,life-in-git,leftovers,secrets,sources,remote,formatters,init}",
   "e2e/{watch,watch-beside-git,dashboard-states,diagram,graph-html,vite-browser,vite-dashboard,vite-runs}",
-  "e2e/{adopt-formats,adopt-settings,adopt-undo,settings-scripts,setup-owners,setup-incremental,setup-view}",
+  "e2e/{adopt-formats,adopt-instructions,adopt-settings,adopt-undo,settings-scripts,setup-owners,setup-incremental,setup-view}",
   "e2e/{examples,incremental,affected,skill-folders,setup-features,setup-in-place,settings-adapter}",
   "e2e/{runs,runs-command,run-guards,killed-commands,trust-updates,lost-records,ignored-records}",
   "engine/{markdown/generated,sources/fetched-sources}",

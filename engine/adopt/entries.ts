@@ -8,9 +8,10 @@ import { isWithin, parentOf } from "../support/paths.ts";
 import { type Choice, isInstructions } from "./choose.ts";
 import type { Config } from "./config-text.ts";
 import { COPY_PLACES, sourceOf } from "./copies.ts";
+import { isInstructionCopy, staysASource } from "./instruction-copies.ts";
 import type { AdoptedKind, Found, Left, Place } from "./model.ts";
 import { pathFrom } from "./plugins.ts";
-import { type Loose, type Project } from "./project.ts";
+import type { Loose } from "./project.ts";
 import type { Situation } from "./proposal.ts";
 import { areEqual } from "./twins.ts";
 
@@ -53,23 +54,22 @@ export function listedPlaces(config: Config): Place[] {
 }
 
 /** A twin that no build may replace is listed too if it is equal, so that a build tells when the two drift apart. */
-export function isListedTwin(project: Project, { found, prefix, isCopied }: Choice, twin: Found): boolean {
+export function isListedTwin(situation: Situation, choice: Choice, twin: Found): boolean {
+  const { project } = situation;
+  const { found, prefix, isCopied } = choice;
   if (isCopied || prefix !== undefined || !twin.isNative || project.isIgnored(twin.path)) return false;
-  if (isInstructions(twin)) return isInstructions(found) && posix.dirname(twin.file) === posix.dirname(found.file);
+  if (isInstructions(twin)) return isInstructionCopy(choice, twin) && staysASource(situation, twin);
   return twin.place.target === undefined && slugOf(twin.name) === slugOf(found.name) && areEqual(project, found, twin);
 }
 
 /** A folder is listed whole, so that what is added to it later is built too. What was not taken from it is excluded. */
-export function entriesFor(
-  { project, config, all, listed }: Situation,
-  choices: readonly Choice[],
-  left: readonly Left[],
-): Entry[] {
+export function entriesFor(situation: Situation, choices: readonly Choice[], left: readonly Left[]): Entry[] {
+  const { config, all, listed } = situation;
   const written = (path: string) => writtenIn(config, path);
   const plain = new Set(
     choices.flatMap((choice) => [
       ...(choice.isCopied || choice.prefix !== undefined ? [] : [choice.found]),
-      ...choice.twins.filter((twin) => twin.place.listed || isListedTwin(project, choice, twin)),
+      ...choice.twins.filter((twin) => twin.place.listed || isListedTwin(situation, choice, twin)),
     ]),
   );
   const isListed = ({ kind, path }: Place) => listed.some((place) => place.kind === kind && place.path === path);

@@ -75,7 +75,7 @@ export async function adopt(
     refused: new Map(),
   };
   const { proposal, errors } = await proposeWhatBuilds(situation, trial);
-  const adopted = [...adoptedIn(proposal.choices), ...adoptedSettings(config, proposal.settings)];
+  const adopted = [...adoptedIn(proposal), ...adoptedSettings(config, proposal.settings)];
   for (const { kind, file, ...refusal } of proposal.left) project.leave(kind, file, refusal);
   for (const { file, reason, help } of left)
     project.report(warning(startOf(file), { code: "not-adopted", message: `Not adopted: ${file} ${reason}`, help }));

@@ -4,8 +4,10 @@
 import { isUtf8 } from "node:buffer";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { decode } from "../files/decode.ts";
 import { configIn } from "../files/disk.ts";
 import { jsonFile } from "../init/new-files.ts";
+import { withoutBlocks } from "../output/formats/block-markers.ts";
 import { entryOf } from "../output/formats/entry-ids.ts";
 import { SHARED_FORMATS } from "../output/formats/index.ts";
 import type { Json } from "../output/outputs.ts";
@@ -13,6 +15,7 @@ import { type Claim, formatOfClaimed } from "../output/records/adoption-claims.t
 import { replaceFile } from "../output/write/replace-file.ts";
 import { groupBy, isMap, unique, uniqueByJson } from "../support/collections.ts";
 import { error, startOf } from "../support/diagnostic.ts";
+import { INSTRUCTIONS_FILE } from "../support/names.ts";
 import { parentOf } from "../support/paths.ts";
 import { COPIES } from "./copies.ts";
 import { bytesAsAdopted, type FileLayout, fileLayoutOf, isFileLayout } from "./layouts.ts";
@@ -57,6 +60,9 @@ export function keeping(project: Project, { config, originals, layouts }: Origin
     const bytes = project.bytes(path);
     if (isRefusal(bytes) || project.isIgnored(path)) return [];
     if (entry) return { path, pointer: entry.pointer, value: entry.value as Json };
+    // Blocks are outputs, which backing out must not bring back.
+    const text = INSTRUCTIONS_FILE.test(path) ? decode(bytes) : undefined;
+    if (text !== undefined && withoutBlocks(text) !== text) return { path, content: withoutBlocks(text) };
     const encoding = isUtf8(bytes) ? undefined : "base64";
     const executable = (project.stat(path)?.mode ?? 0) & 0o100 ? true : undefined;
     return { path, executable, encoding, content: bytes.toString(encoding) };

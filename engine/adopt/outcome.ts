@@ -13,25 +13,35 @@ function adoptedOf({ path, place }: Found, { name, found: { kind } }: Choice, mo
   return { kind, name, file: path, target: place.target, ...(place.listed && { isKnown: true }), ...more };
 }
 
-export function adoptedIn(choices: readonly Choice[]): Adopted[] {
-  return choices.flatMap((choice) => {
+/** Such a twin is listed beside the source, and a build takes the two for one rule only while they are equal. */
+const isSecondSource = (twin: Found, { succeeded }: Proposal) => isInstructions(twin) && !succeeded.has(twin);
+
+export function adoptedIn(proposal: Proposal): Adopted[] {
+  return proposal.choices.flatMap((choice) => {
     const { found, twins } = choice;
     const copy = choice.isCopied ? sourceOf(choice) : undefined;
     const isKnown = found.place.listed && (true as const);
     return [
       adoptedOf(found, choice, { copy }),
-      ...twins.map((twin) => adoptedOf(twin, choice, { copy, sameAs: found.path, isKnown })),
+      ...twins.map((twin) =>
+        adoptedOf(twin, choice, isSecondSource(twin, proposal) ? {} : { copy, sameAs: found.path, isKnown }),
+      ),
     ];
   });
 }
 
-export function warningsAbout({ choices, succeeded }: Proposal): Finding[] {
+export function warningsAbout(proposal: Proposal): Finding[] {
+  const { choices, succeeded, claims } = proposal;
+  const staysAsItIs = (found: Found) => isInstructions(found) && !claims.some(({ path }) => path === found.file);
   const fresh = choices.filter(({ found }) => !found.place.listed);
   return [
     ...fresh.flatMap(renamings),
     ...fresh.flatMap(unkeptSettings),
     ...choices.flatMap(unkeptDescriptions),
-    ...[...succeeded].flatMap(([found, source]) => (isInstructions(found) ? staysBeside(found, source) : [])),
+    ...[...succeeded].flatMap(([found, source]) => (staysAsItIs(found) ? staysBeside(found, source) : [])),
+    ...choices.flatMap(({ found, twins }) =>
+      twins.filter((twin) => !twin.place.listed && isSecondSource(twin, proposal)).map((twin) => mayDrift(twin, found)),
+    ),
     ...nearCopies(fresh.map(({ found }) => found)),
   ];
 }
@@ -57,6 +67,12 @@ function renamings({ found, twins, name, differsFrom, keepsIdentity }: Choice): 
 function staysBeside({ file }: Found, source: string): Finding {
   const message = `${file} has the text of ${source}, which is the source, and a tool would load both`;
   return warning(startOf(file), { code: "not-adopted", message, help: `Delete ${file} before you build.` });
+}
+
+function mayDrift({ file }: Found, source: Found): Finding {
+  const message = `${file} has the text of ${source.file}, but no build may replace it, so both are sources`;
+  const help = "Edit both alike, or each tool gets both texts. Or delete one, and its line in the config.";
+  return warning(startOf(file), { code: "copies-differ", message, help });
 }
 
 function unkeptSettings({ found, twins }: Choice): Finding[] {

@@ -8,6 +8,7 @@ import { type Choice, choose, isInstructions } from "./choose.ts";
 import { type Config, configText } from "./config-text.ts";
 import { copyOf, isWrittenBack, originalsOf, sourceOf } from "./copies.ts";
 import { entriesFor, isListedTwin } from "./entries.ts";
+import { isInstructionCopy, unwrittenCopy, writerOf } from "./instruction-copies.ts";
 import type { Found, Left, Refusal } from "./model.ts";
 import { entriesOf, isRefusal, type Project } from "./project.ts";
 import { chooseSettings, isListed } from "./settings/choose.ts";
@@ -46,7 +47,7 @@ export function propose(situation: Situation): Proposal {
     choices.flatMap((choice) =>
       [
         ...(choice.isCopied ? [choice.found] : []),
-        ...choice.twins.filter((twin) => !twin.place.listed && !isListedTwin(project, choice, twin)),
+        ...choice.twins.filter((twin) => !twin.place.listed && !isListedTwin(situation, choice, twin)),
       ].map((found) => [found, sourceOf(choice)] as const),
     ),
   );
@@ -63,12 +64,20 @@ export function propose(situation: Situation): Proposal {
     if (isRefusal(files)) refused.set(choice.found, files);
     return isRefusal(files) ? [] : files;
   });
-  if (refused.size > refusedBefore) return propose(situation);
-
   const settings = chooseSettings(config, situation.settings, refused);
   const targets = targetsOf(situation, choices, settings.taken);
+  const ownerOf = (found: Found) => (isInstructions(found) ? writerOf(found, targets) : found.place.target);
+  for (const choice of choices) {
+    const twins = choice.twins.filter((twin) => succeeded.has(twin) && isInstructionCopy(choice, twin));
+    for (const twin of twins.filter(({ path }) => !project.isIgnored(path))) {
+      if (isBuiltHere && ownerOf(twin) !== undefined) replaced.push([twin, sourceOf(choice)]);
+      else refused.set(twin, unwrittenCopy(choice.found, isBuiltHere));
+    }
+  }
+  if (refused.size > refusedBefore) return propose(situation);
+
   const claims = replaced.flatMap(([found, copy]) => {
-    const target = everyTarget.find(({ name }) => name === found.place.target);
+    const target = everyTarget.find(({ name }) => name === ownerOf(found));
     return target ? originalsOf(found).map((path) => ({ target, path, copy })) : [];
   });
   const entries = entriesFor(situation, choices, [...project.left, ...left]);

@@ -1,5 +1,6 @@
 // All that a project has, before anything is decided about it.
 import { ancestorsOf, parentOf } from "../support/paths.ts";
+import { isInstructions } from "./choose.ts";
 import type { Config } from "./config-text.ts";
 import { COPIES, COPY_PLACES, digestOfOriginal } from "./copies.ts";
 import { listedPlaces, namedBy } from "./entries.ts";
@@ -58,7 +59,8 @@ export function survey(project: Project, config: Config, ledger: Ledger, install
     // The config has it already, as a part of its agents.
     if (parts.includes(project.realOf(found.path))) return false;
     const earlier = ledger.get(found.path);
-    if (!earlier) return true;
+    // Where the config was deleted, equal instructions are merged afresh, since the new one may have other targets.
+    if (!earlier || (config.text === undefined && isInstructions(found))) return true;
     if (earlier.digest === digestOfOriginal(project, found)) return void copied.set(found, earlier.copy);
     const afresh = earlier.copy.startsWith(COPIES) ? ` Or delete that copy, ${AGAIN}` : "";
     return leave(

@@ -10,10 +10,11 @@ import { LinkFollower } from "../files/link-follower.ts";
 import type { Reader } from "../files/reader.ts";
 import type { Stamps } from "../files/stamps.ts";
 import { withoutBlocks } from "../output/formats/block-markers.ts";
+import { filesClaimedIn } from "../output/records/adoption-claims.ts";
 import { type OwnedOutput, parseRecord, RECORD_FOLDER, targetOfRecord } from "../output/records/record-format.ts";
 import { unique } from "../support/collections.ts";
 import type { Id } from "../support/ids.ts";
-import { PERSONAL_FOLDER } from "../support/names.ts";
+import { INSTRUCTIONS_FILE, PERSONAL_FOLDER } from "../support/names.ts";
 import { childOf, isWithin, parentOf, relativeTo } from "../support/paths.ts";
 import type { OwnText, Place } from "../targets/target.ts";
 import { settingsModule } from "./modules.ts";
@@ -164,11 +165,25 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
     return { real, links, through: through.map((link) => outputRoot.shown(link)) };
   });
 
+  /** The files whose text `adopt` has handed over. The build that replaces it must plan as the next one will. */
+  const claimedFiles = () =>
+    once("claimed", () => {
+      const outputRoot = relativeTo(root, outputFolders().outputRoot.folder);
+      return foldersWithRecords(outputRoot, outputFolders()).flatMap((folder) => {
+        const records = childOf(folder, RECORD_FOLDER);
+        return entriesOf(records).flatMap(({ name }) => {
+          const file = name.endsWith(".adopted") ? reader.file(`${records}/${name}`) : undefined;
+          const paths = file?.kind === "file" ? filesClaimedIn(file.bytes.toString()) : [];
+          return paths.map((path) => childOf(outputRoot, path));
+        });
+      });
+    });
+
   const sharedFile = input(SHARED_FILE.name, (path): OwnText | null => {
     stamps.take(SHARED_FILE.of(path));
     const file = reader.file(path);
     const text = file.kind === "file" ? withoutBlocks(decode(file.bytes) ?? "?").trim() : "";
-    return text === ""
+    return text === "" || (INSTRUCTIONS_FILE.test(path) && claimedFiles().includes(realOf(path)))
       ? null
       : {
           bytes: Buffer.byteLength(text),

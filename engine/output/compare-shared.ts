@@ -1,12 +1,14 @@
 // Compares a file in which we own only some parts with the disk.
 
 import { isUtf8 } from "node:buffer";
+import { decode } from "../files/decode.ts";
 import { realPathOf } from "../files/disk.ts";
 import { unique } from "../support/collections.ts";
 import { error, startOf } from "../support/diagnostic.ts";
 import { relativeTo } from "../support/paths.ts";
 import type { Comparison } from "./compare-files.ts";
 import type { ContentOf } from "./compiled-output.ts";
+import { onlyBlocks } from "./formats/block-markers.ts";
 import { inTheWay, overwritesSource } from "./refusals.ts";
 import { partsIn, type SharedFile, savedAs } from "./shared-file.ts";
 import { updatedText } from "./update-parts.ts";
@@ -30,7 +32,8 @@ export async function compareShared(comparison: Comparison, file: SharedFile, co
   if (bytes && !isUtf8(bytes))
     return fail("is not UTF-8 text, so our part cannot be added to it", "Save it again with the encoding UTF-8.");
 
-  const saved = await savedAs(comparison, file, bytes);
+  const found = await savedAs(comparison, file, bytes);
+  const saved = file.isReplaced && bytes ? { ...found, text: onlyBlocks(decode(bytes) ?? "") } : found;
   const faultsBefore = changes.errors.length;
   const after = await updatedText(comparison, file, saved, contentOf);
   if (changes.errors.length > faultsBefore) return;
@@ -46,7 +49,7 @@ export async function compareShared(comparison: Comparison, file: SharedFile, co
         ? `It also has the text of ${others.join(" and ")}. Shorten some, or move it into rules that have \`paths\`.`
         : "Shorten your own text in it, or move some of that into rules that have `paths`.";
     changes.errors.push(error(startOf(shown), { code: "too-large", message, help }));
-  } else if (after === saved.text) {
+  } else if (after === found.text) {
     changes.unchanged += wanted.length > 0 ? 1 : 0;
     confirm();
   } else if (after === undefined && !isLink) changes.removals.push(path);

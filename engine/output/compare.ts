@@ -9,6 +9,7 @@ import type { Stamps } from "../files/stamps.ts";
 import type { Repository } from "../repository/repository.ts";
 import { groupBy } from "../support/collections.ts";
 import { error, startOf } from "../support/diagnostic.ts";
+import { INSTRUCTIONS_FILE } from "../support/names.ts";
 import { Changes } from "./changes.ts";
 import { disagreements, type OutputsOfOther } from "./co-owners.ts";
 import { type Comparison, compareFiles } from "./compare-files.ts";
@@ -190,17 +191,22 @@ async function compareParts(
   const { outputRoot, records, stamps, changes } = comparison;
   const paths = new Set([...wanted, ...stale].map(({ path }) => path));
   for (const names of groupBy(paths, (path) => realPathOf(outputRoot.absolute(path))).values()) {
+    // A file that may go as a whole, and is to have parts of ours, is replaced by those.
+    const removal = changes.removals.findIndex((path) => names.includes(path) && INSTRUCTIONS_FILE.test(path));
+    const isReplaced = removal !== -1;
+    if (isReplaced) changes.removals.splice(removal, 1);
     const isHere = ({ path }: OwnedOutput) => names.includes(path);
     const file = {
       path: names[0] as string,
       wanted: wanted.filter(isHere),
       stale: stale.filter(isHere),
       staleAnywhere: stale,
+      isReplaced,
     };
     const contents = digestOf(JSON.stringify(file.wanted.map(({ part, digest }) => [part, digest])));
     const stampId = outputStampId(outputRoot.shown(file.path), contents);
     changes.stampIds.add(stampId);
-    if (file.stale.length > 0 || !stamps.isTrusted(stampId)) {
+    if (isReplaced || file.stale.length > 0 || !stamps.isTrusted(stampId)) {
       await (await import("./compare-shared.ts")).compareShared(comparison, { ...file, stampId }, contentOf);
       continue;
     }

@@ -16,6 +16,8 @@ export interface SharedFile {
   readonly stale: readonly OwnedOutput[];
   /** The stale parts of all files. If a folder was moved, some of them are now in this one. */
   readonly staleAnywhere: readonly OwnedOutput[];
+  /** `adopt` has handed over the text around the blocks, which is to go. */
+  readonly isReplaced?: boolean;
 }
 
 /** A shared file as it is now. `text` is undefined if there is none. */

@@ -6,3 +6,9 @@ export function withoutBlocks(text: string): string {
   if (!text.includes("<!-- skillkiln:begin ")) return text;
   return text.replace(BLOCK, "");
 }
+
+/** The blocks alone, as they would stand in a file that had no text of its user's. Undefined if there are none. */
+export function onlyBlocks(text: string): string | undefined {
+  const blocks = text.match(BLOCK)?.map((block) => block.trim());
+  return blocks && `${blocks.join("\n\n")}\n`;
+}

@@ -1,9 +1,12 @@
 // `adopt` copies a hand-written file into a source, and leaves a claim so that a build may replace the original.
 // A claim holds only while the team is built from that copy. Otherwise the original may be the only one there is.
 import { digestOf } from "../../../cache/digest.ts";
+import { decode } from "../../files/decode.ts";
 import { canonicalText } from "../../support/canonical.ts";
+import { INSTRUCTIONS_FILE } from "../../support/names.ts";
 import { relativeTo } from "../../support/paths.ts";
 import { type CompiledTarget, outputKey, type TargetPlace } from "../compiled-output.ts";
+import { withoutBlocks } from "../formats/block-markers.ts";
 import { keyId } from "../formats/entry-ids.ts";
 import type { OutputRoot } from "../output-root.ts";
 import { attributesBeside, type OwnedOutput, RECORD_FORMAT } from "./record-format.ts";
@@ -72,7 +75,12 @@ export function includeClaims(
     isMadeFrom(target, (source) => !sources.add(source));
     const wanted = new Set(target.outputs.map(outputKey));
     // An entry is only ever replaced by one of its name, and never removed.
-    const mayGo = (file: OwnedOutput) => (file.part ? wanted.has(outputKey(file)) : IN_A_TOOLS_PLACE.test(file.path));
+    const mayGo = (file: OwnedOutput) => {
+      if (file.part) return wanted.has(outputKey(file));
+      return INSTRUCTIONS_FILE.test(file.path) && target.outputs.some(({ path, part }) => part && path === file.path)
+        ? hasUsersText(outputRoot, file.path)
+        : IN_A_TOOLS_PLACE.test(file.path);
+    };
     const held = files.filter((file) => mayGo(file) && sources.has(file.copy));
     const entries = new Map(
       held.map(({ path, part, digest }) => [outputKey({ path, part }), [{ path, part, digest }]]),
@@ -88,6 +96,17 @@ export function includeClaims(
       text,
     });
   }
+}
+
+/** A build that was killed may have put its blocks in the place of that text already. */
+function hasUsersText(outputRoot: OutputRoot, path: string): boolean {
+  const bytes = outputRoot.entry(path)?.isFile() ? outputRoot.read(path) : undefined;
+  return bytes !== undefined && withoutBlocks(decode(bytes) ?? "?").trim() !== "";
+}
+
+/** The whole files that a file of claims names. */
+export function filesClaimedIn(text: string): string[] {
+  return parseClaims(text).files.flatMap(({ path, part }) => (part ? [] : path));
 }
 
 /**
