@@ -300,3 +300,20 @@ test("agents, commands and rules that stand in a tool's settings are listed as l
     { kind: "rule", file: ".codex/config.toml", reason: expect.stringContaining("developer_instructions") },
   ]);
 });
+
+const TWO_SERVERS = { ".mcp.json": json({ mcpServers: { prod: { command: "a" }, docs: { command: "b" } } }) };
+
+test("a server beside one that is turned off is taken, and the other reaches no tool", () => {
+  const { rig, adoption } = adopted(
+    { ...TWO_SERVERS, ".claude/settings.json": json({ disabledMcpjsonServers: ["prod"] }) },
+    ["--target", "gemini"],
+  );
+  expect(adoption.adopted).toMatchObject([{ name: "docs", file: ".mcp.json" }]);
+  expect(adoption.left).toMatchObject([{ reason: expect.stringContaining('"prod"') }]);
+  expect(Object.keys(JSON.parse(rig.read(".gemini/settings.json")).mcpServers)).toEqual(["docs"]);
+});
+
+test("each server of a file that is left is named", () => {
+  const rig = new Rig({ ...TWO_SERVERS, ".gemini/settings.json": json({ mcp: { excluded: ["prod"] } }) });
+  expect(rig.json(["adopt"]).left.map(({ reason }) => /"(\w+)"/.exec(reason)[1])).toEqual(["prod", "docs"]);
+});

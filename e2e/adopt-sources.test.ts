@@ -1,5 +1,6 @@
 // What a build must do with the sources that `adopt` lists.
 import { expect, test } from "vitest";
+import { adopted, markdown } from "./testing/adopting.ts";
 import { Rig, skill } from "./testing/rig.ts";
 
 test("`exclude` passes over files and folders, which may then be outputs", () => {
@@ -93,4 +94,46 @@ test.each([
   });
   rig.append("skillkiln.yaml", `acceptLoss: ${JSON.stringify(acceptLoss)}\n`);
   expect(rig.json(["--strict"])).toMatchObject({ status: 0, codes: [] });
+});
+
+test("an agent, command or rule with the name of a README is taken, or left with a reason", () => {
+  const { rig, adoption, build } = adopted({
+    ".claude/agents/readme.md": markdown("name: readme-writer\ndescription: Writes docs."),
+    ".claude/agents/team/README.md": "# Our agents\n",
+    ".claude/commands/fix.md": "Fix it.\n",
+    ".claude/commands/readme.md": "Update the README for $ARGUMENTS.\n",
+    ".claude/commands/git/changelog.md": "List the commits.\n",
+    ".claude/commands/git/README.md": "# Our commands\n",
+    ".claude/rules/license.md": "Add the licence header.\n",
+    ".gemini/commands/changelog.toml": 'prompt = "Write the changelog."\n',
+  });
+  expect(adoption.left.map(({ file }) => file).sort()).toEqual([
+    ".claude/commands/git/README.md",
+    ".claude/commands/git/changelog.md",
+  ]);
+  expect(build.files.written).toEqual(
+    expect.arrayContaining([
+      ".claude/commands/changelog.md",
+      ".gemini/agents/readme-writer.md",
+      ".gemini/commands/readme.toml",
+      "GEMINI.md",
+    ]),
+  );
+  expect([rig.json(["--strict"]).ok, rig.json(["adopt"]).files.written]).toEqual([true, []]);
+});
+
+test("a build warns of a README that has the content of a source, until it is listed", () => {
+  const rig = new Rig({
+    "skillkiln.yaml": "name: a\ntargets: [gemini]\nagents: ./agents\ncommands: ./commands\n",
+    "agents/critic.md": markdown("description: Finds faults."),
+    "agents/readme.md": markdown("name: writer\ndescription: Writes docs."),
+    "commands/fix.md": "Fix it.\n",
+    "commands/readme.md": "Update the README for $ARGUMENTS.\n",
+    "commands/git/README.md": "Each command takes $ARGUMENTS.\n",
+  });
+  const warned = () => rig.json().diagnostics.flatMap(({ severity, file }) => (severity === "warning" ? file : []));
+  expect(warned()).toEqual(["agents/readme.md", "commands/readme.md"]);
+  rig.replace("skillkiln.yaml", "./agents\n", "[./agents, ./agents/readme.md]\n");
+  rig.replace("skillkiln.yaml", "./commands\n", "{ path: ./commands, exclude: [readme.md] }\n");
+  expect(warned()).toEqual([]);
 });

@@ -8,6 +8,7 @@ import { isWithin, parentOf } from "../support/paths.ts";
 import { type Choice, isInstructions } from "./choose.ts";
 import type { Config } from "./config-text.ts";
 import { COPY_PLACES, sourceOf } from "./copies.ts";
+import { isNamedAsNotes } from "./folder-notes.ts";
 import { isInstructionCopy, staysASource } from "./instruction-copies.ts";
 import type { AdoptedKind, Found, Left, Place } from "./model.ts";
 import { pathFrom } from "./plugins.ts";
@@ -81,10 +82,17 @@ export function entriesFor(situation: Situation, choices: readonly Choice[], lef
         : [found, ...found.aliases].map(({ place, path }) => ({ kind: place.kind, path })),
     ),
   ];
+  const fresh = all.filter((found) => plain.has(found) && !found.place.listed);
   const byPlace = groupBy(
-    all.filter((found) => plain.has(found) && !found.place.listed),
+    fresh.filter(({ file }) => !isNamedAsNotes(file)),
     ({ place }) => place,
   );
+  const singles = [
+    ...fresh,
+    ...choices
+      .filter(({ isCopied }) => isCopied)
+      .map((choice) => ({ kind: choice.found.kind, file: sourceOf(choice) })),
+  ].flatMap(({ kind, file }): Entry | [] => (isNamedAsNotes(file) ? { kind, value: written(file) } : []));
   const folders = [...byPlace].flatMap(([place, members]): Entry[] => {
     const { kind, path } = place;
     // The folder's own entry has excluded them, and adopting changes no entry.
@@ -104,7 +112,9 @@ export function entriesFor(situation: Situation, choices: readonly Choice[], lef
     (place) =>
       !isListed(place) &&
       !byPlace.has(place) &&
-      choices.some((choice) => choice.isCopied && isWithin(sourceOf(choice), place.path)),
+      choices.some(
+        (choice) => choice.isCopied && !isNamedAsNotes(sourceOf(choice)) && isWithin(sourceOf(choice), place.path),
+      ),
   );
-  return [...folders, ...prefixed, ...copied.map(({ kind, path }) => ({ kind, value: written(path) }))];
+  return [...folders, ...prefixed, ...copied.map(({ kind, path }) => ({ kind, value: written(path) })), ...singles];
 }

@@ -1,11 +1,12 @@
-// Reads all that some places hold. It passes over what a build passes over, so that a folder can be listed whole.
+// Reads all that some places hold. It passes over the folders that a build passes over, so that one can be listed whole.
 import { posix } from "node:path";
-import { ABOUT_THE_FOLDER, MARKDOWN } from "../sources/catalog.ts";
+import { MARKDOWN } from "../sources/catalog.ts";
 import { holdsNoSources, isLeftOutByName, isLitter, mayHoldSecrets } from "../sources/left-out.ts";
 import { skillFilesAmong } from "../sources/skill-folder.ts";
 import { slugOf } from "../support/names.ts";
 import { childOf, isWithin, leadsOutside, parentOf } from "../support/paths.ts";
 import { readContent, wordsOf } from "./content.ts";
+import { isNamedAsNotes, NOTES, refusalOfNested, seemsToBeNotes } from "./folder-notes.ts";
 import { NO_DESCRIPTION } from "./formats/agents.ts";
 import { isRulesyncIndex } from "./formats/rulesync.ts";
 import { type Conversion, type Found, type Place, type Refusal, RULESYNC } from "./model.ts";
@@ -50,7 +51,8 @@ function sightingsIn(project: Project, place: Place): Sighting[] {
     }
     if (!stats.isDirectory()) {
       const base = posix.basename(path);
-      if (kind === "skill" || project.isOutput(path) || (!isTop && ABOUT_THE_FOLDER.test(base))) return [];
+      if (kind === "skill" || project.isOutput(path)) return [];
+      if (!isTop && isNamedAsNotes(base) && (listed || !extension.test(base))) return [];
       const stem = isTop ? base.replace(extension, "").replace(/(?<=.)\.\w+$/, "") : name.replace(extension, "");
       if (isTop || extension.test(base)) return [{ place, path, file: path, name: stem, real }];
       return MARKDOWN.test(base)
@@ -84,6 +86,11 @@ function read(project: Project, { place, path, file, name, real }: Sighting): Fo
   const content = readContent(project, file, place.convert !== undefined);
   if (isRefusal(content)) return content;
   const { kind, convert } = place;
+  if (path !== place.path && isNamedAsNotes(file)) {
+    // No tool makes an agent of a file without settings.
+    if (kind === "agent" && Object.keys(content.fields).length === 0) return undefined;
+    if (seemsToBeNotes(file, content)) return NOTES;
+  }
   const isInstructions = INSTRUCTIONS.has(posix.basename(file)) && path === place.path;
   // All that such a file holds may be our blocks.
   if (isInstructions && content.body === "") return undefined;
@@ -103,7 +110,7 @@ function read(project: Project, { place, path, file, name, real }: Sighting): Fo
   const own = converted.name ?? name;
   if (convert && slugOf(own) === "")
     return { reason: "has no Latin letter or digit in its name", help: `Rename it, ${AGAIN}` };
-  return {
+  const found: Found = {
     ...content,
     ...converted,
     kind: converted.kind ?? kind,
@@ -116,6 +123,7 @@ function read(project: Project, { place, path, file, name, real }: Sighting): Fo
     isNative: !convert,
     aliases: [],
   };
+  return refusalOfNested(found) ?? found;
 }
 
 function asWritten({ kind, path }: Place, fields: Conversion["fields"], isInstructions: boolean): Conversion | Refusal {

@@ -89,6 +89,7 @@ export function defineConfigNodes(
         : sourceDeclarations(setup, own, {
             catalog: (kind, path, exclude) => sources.catalogOf(kind, path, setup.outDir, exclude),
             headerOf: sources.headerOf,
+            isMeantAsSource: sources.isMeantAsSource,
             contentOf: sources.digestOfSource,
             report,
           }),

@@ -8,6 +8,7 @@ import type { MarkdownDocument } from "../markdown/document-types.ts";
 import { withoutBlocks } from "../output/formats/block-markers.ts";
 import type { IgnoreRules } from "../repository/ignore-rules.ts";
 import { type Catalog, catalogOf, SOURCE_KINDS, type SourceKind } from "../sources/catalog.ts";
+import { isMeantAsSource } from "../sources/near-misses.ts";
 import { error, type Finding, startOf, warning } from "../support/diagnostic.ts";
 import type { Id } from "../support/ids.ts";
 import { limits } from "../support/limits.ts";
@@ -18,7 +19,7 @@ import type { NodeContext } from "./node-context.ts";
 import type { OutputSurvey } from "./output-survey.ts";
 
 /** These nodes read many sources only for their names, or to plan where they go. */
-const ABOUT_OTHERS = /^(?:agent-header|catalog|shipped-skills|target-plan|\w+-sources) /;
+const ABOUT_OTHERS = /^(?:agent-header|catalog|meant-as-source|shipped-skills|target-plan|\w+-sources) /;
 
 /** For questions about what an output is made from, to which every other source would be the wrong answer. */
 export const isAboutOthers = (id: Id) => ABOUT_OTHERS.test(id);
@@ -79,6 +80,7 @@ export function defineSourceNodes(
       catalog(JSON.stringify([kind, path, outDir, ...exclude])),
     documentOf,
     digestOfRule: (file: string) => ruleDigest(file),
+    isMeantAsSource: graph.view("meant-as-source", (file) => isMeantAsSource(files, file)),
     isIgnoredFile: graph.view("ignored-file", (file) => {
       const [git, real] = [ignoreRules(), files.realPath(file) ?? file];
       return git.ignores(git.folderAt(parentOf(real)), posix.basename(real), false);

@@ -48,7 +48,13 @@ export function defineSourceReader(
 
   function list(kind: SourceKind, options: Parameters<SourceReader["list"]>[1] = {}): NamedSource[] {
     const entries = entriesOf(kind);
-    return namedSources(kind, entries, { catalog, contentOf: (file) => contentOf(kind, file), report, ...options });
+    return namedSources(kind, entries, {
+      catalog,
+      contentOf: (file) => contentOf(kind, file),
+      isMeantAsSource: nodes.isMeantAsSource,
+      report,
+      ...options,
+    });
   }
 
   const catalog = (kind: SourceKind, path: string, exclude?: readonly string[]) =>

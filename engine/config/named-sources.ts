@@ -23,6 +23,8 @@ export interface Naming {
   readonly nameOf?: (found: FoundSource) => string | undefined;
   /** Equal for two that have the same content. It is asked only of two that have one name. */
   readonly contentOf: (file: string) => string;
+  /** Whether a README or the like has the content of a source. */
+  readonly isMeantAsSource?: (file: string) => boolean;
   readonly report: Report;
 }
 
@@ -63,7 +65,23 @@ export function namedSources(kind: SourceKind, entries: readonly SourceEntry[], 
       }
     }
   }
+  reportPassedOver(kind, entries, naming);
   return [...named.values()];
+}
+
+function reportPassedOver(kind: SourceKind, entries: readonly SourceEntry[], naming: Naming): void {
+  const catalogs = entries.flatMap(({ kind: own, path, exclude }) => {
+    const listed = own === kind && path !== undefined ? naming.catalog(kind, path, exclude) : undefined;
+    return listed && "found" in listed ? listed : [];
+  });
+  for (const { file, real } of catalogs.flatMap(({ passedOver = [] }) => passedOver)) {
+    if (catalogs.some(({ found }) => found.some((each) => each.real === real))) continue;
+    const message = `${file} is not taken as ${kind === "agent" ? "an" : "a"} ${kind}`;
+    const help = `If it is one, list it by its own path under \`${kind}s\`. If not, list it under the source's \`exclude\`.`;
+    naming.report(
+      (naming.isMeantAsSource?.(file) ? warning : hint)(startOf(file), { code: "not-a-source", message, help }),
+    );
+  }
 }
 
 function foundIn({ kind, path, exclude, at }: SourceEntry, { catalog, report }: Naming): readonly FoundSource[] {

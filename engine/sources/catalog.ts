@@ -4,7 +4,7 @@ import { type Files, type FolderEntry } from "../files/files.ts";
 import { linkAsText, linkAsTextOnTheWay } from "../files/link-as-text.ts";
 import { contains } from "../files/workspace-folder.ts";
 import type { IgnoreRules } from "../repository/ignore-rules.ts";
-import { error, hint, type Problem, type Report, startOf, warning } from "../support/diagnostic.ts";
+import { error, type Problem, type Report, startOf, warning } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import { teamNameIn } from "../support/names.ts";
 import { childOf, isFetched, parentOf } from "../support/paths.ts";
@@ -33,6 +33,8 @@ export interface FoundSource {
 export type Catalog =
   | {
       readonly found: readonly FoundSource[];
+      /** The files that are passed over for their names alone. Another source may name one by its own path. */
+      readonly passedOver?: readonly Pick<FoundSource, "file" | "real">[];
       /** One for each entry of `exclude` that matches nothing. */
       readonly idleExclusions?: readonly IdleExclusion[];
     }
@@ -73,6 +75,7 @@ export function catalogOf(
       isAllIgnored || (!isPublished(own) && git?.ignores(git.folderAt(parentOf(own)), posix.basename(own), false));
     found.push({ name, file, real, ...(isIgnored && { isIgnored }) });
   };
+  const passedOver: Pick<FoundSource, "file" | "real">[] = [];
   const excluded = new Set(exclude.map((each) => posix.join(each.replaceAll("\\", "/"), ".")));
   const unmatched = new Set(excluded);
   let visits = 0;
@@ -112,8 +115,7 @@ export function catalogOf(
       if (link) report(error(startOf(entry), link));
       else if (!ABOUT_THE_FOLDER.test(name) && isMeantAsSkill(files, entry, prefix === "")) report(straySkill(entry));
     } else if (ABOUT_THE_FOLDER.test(name)) {
-      const help = `If it is one, list it by its own path under \`${kind}s\`.`;
-      report(hint(startOf(entry), { code: "not-a-source", message: `${entry} is not taken as ${a(kind)}`, help }));
+      passedOver.push({ file: entry, real });
     } else if (kind === "rule" && /\.mdc$/i.test(name)) {
       const message = `${entry} is in Cursor's format, so it is not taken as a rule`;
       const help = "Rename it to .md. Its `globs` then scope it, and without any it is always on.";
@@ -135,14 +137,17 @@ export function catalogOf(
   else if (!outputs.has(top)) add(posix.basename(path).replace(/(?<=.)\.\w+$/, ""), path, top);
   if (visits <= limits.sourceEntries) {
     const idleExclusions = [...unmatched].flatMap((entry) => idleExclusion(files, path, entry) ?? []);
-    return { found, ...(idleExclusions.length > 0 && { idleExclusions }) };
+    return {
+      found,
+      ...(passedOver.length > 0 && { passedOver }),
+      ...(idleExclusions.length > 0 && { idleExclusions }),
+    };
   }
   const message = `${path} holds over ${limits.sourceEntries} files and folders`;
   return { problem: { code: "too-large", message, help: `Name the folder that holds the ${kind}s.` } };
 }
 
 const isSkillFile = (path: string) => /(?:^|\/)SKILL\.md$/.test(path);
-const a = (kind: SourceKind) => (kind === "agent" ? "an agent" : `a ${kind}`);
 
 function isLinkToOutput({ outputsIn }: CatalogContext, real: string): boolean {
   return outputsIn(real).some((output) => output === real || output === childOf(real, "SKILL.md"));

@@ -28,6 +28,12 @@ export function isMeantAsSkill(files: Files, file: string, isAtTop: boolean): bo
   return isLikely && !INSTRUCTIONS_FILE.test(name) && hasSkillFrontmatter(files.text(file) ?? "");
 }
 
+/** Whether a file with the name of a README or the like has what only an agent, a command or a rule would have. */
+export function isMeantAsSource(files: Files, file: string): boolean {
+  const text = files.text(file) ?? "";
+  return hasSkillFrontmatter(text) || (/^[a-z]/.test(posix.basename(file)) && text.includes("$ARGUMENTS"));
+}
+
 export function straySkill(file: string): Finding {
   const folder = isNearSkillFile(posix.basename(file))
     ? parentOf(file)

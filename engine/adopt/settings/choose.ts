@@ -44,9 +44,10 @@ export function chooseSettings(config: Config, all: readonly Settings[], refused
   }
 
   const taken = all.filter((settings) => !refusalOf(settings));
-  const left = all.flatMap((settings): Left | [] => {
+  const left = all.flatMap((settings): Left[] => {
     const refusal = refusalOf(settings);
-    return refusal ? { kind: settings.kind, file: settings.file, ...refusal } : [];
+    const refusals = refusal ? [refusal, ...refusalsOfOtherServers(settings, refusal)] : [];
+    return refusals.map((each) => ({ kind: settings.kind, file: settings.file, ...each }));
   });
   const entries = taken
     .filter((settings) => !settings.sameAs && !isListed(config, settings))
@@ -60,6 +61,17 @@ export function chooseSettings(config: Config, all: readonly Settings[], refused
       : [];
   });
   return { taken, left, entries, claims };
+}
+
+/** A file is left whole, so the servers that its refusal does not name are left with it. */
+function refusalsOfOtherServers({ kind, names }: Settings, { reason }: Refusal): Refusal[] {
+  if (kind !== "mcpServers" || names.length === 1) return [];
+  return names
+    .filter((name) => !reason.includes(`"${name}"`))
+    .map((name) => ({
+      reason: `has the server "${name}", which is left with the rest of the file`,
+      help: "To give it to every tool, write it under `mcpServers`.",
+    }));
 }
 
 export function adoptedSettings(config: Config, taken: readonly Settings[]): Adopted[] {

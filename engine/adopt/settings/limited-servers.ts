@@ -13,8 +13,10 @@ const inOpenCode: Limit = ({ tools, permission }, server) =>
       value !== true && value !== "allow" && [`${server}_`, `${server}*`].some((start) => pattern.startsWith(start)),
   );
 
+const CLAUDE_SETTINGS = ".claude/settings.json";
+
 const LIMITS: Record<string, Limit> = {
-  ".claude/settings.json": ({ disabledMcpjsonServers }, server) => lists(disabledMcpjsonServers, server),
+  [CLAUDE_SETTINGS]: ({ disabledMcpjsonServers }, server) => lists(disabledMcpjsonServers, server),
   ".gemini/settings.json"({ mcp }, server) {
     const { excluded, allowed } = Object(mcp) as Record<string, unknown>;
     return lists(excluded, server) || (Array.isArray(allowed) && !lists(allowed, server));
@@ -23,10 +25,27 @@ const LIMITS: Record<string, Limit> = {
   "opencode.jsonc": inOpenCode,
 };
 
+/** A build itself keeps from the other tools what Claude Code turns off in .mcp.json, so the rest of it can be taken. */
+function leaveTurnedOff(project: Project, settings: Settings): void {
+  const { disabledMcpjsonServers } = settingsIn(project, "mcpServers", CLAUDE_SETTINGS);
+  const names = settings.names.filter((name) => !lists(disabledMcpjsonServers, name));
+  // A build takes such a file for a plugin's, to which the project's settings do not apply.
+  const isOfPlugin = JSON.stringify(settingsIn(project, "mcpServers", settings.file)).includes("CLAUDE_PLUGIN_ROOT");
+  if (names.length === 0 || isOfPlugin) return;
+  for (const name of settings.names.filter((each) => !names.includes(each)))
+    project.leave("mcpServers", settings.file, {
+      reason: `has the server "${name}", which ${CLAUDE_SETTINGS} turns off`,
+      help: "No other tool gets it while it is off.",
+    });
+  Object.assign(settings, { names });
+}
+
 /** Leaves each source that has such a server, since the other tools would get it without that limit. */
 export function withLimitedLeft(project: Project, found: Settings[], listed: readonly string[]): Settings[] {
   return found.map((settings) => {
-    if (settings.refusal || listed.includes(settings.file)) return settings;
+    if (settings.refusal) return settings;
+    if (settings.file === ".mcp.json" && !settings.original) leaveTurnedOff(project, settings);
+    if (listed.includes(settings.file)) return settings;
     for (const [file, limits] of Object.entries(LIMITS)) {
       const server = settings.names.find((name) => limits(settingsIn(project, "mcpServers", file), name));
       if (server === undefined) continue;
