@@ -32,13 +32,13 @@ export interface Relocation {
   readonly dead: DeadPath[];
 }
 
-export type DeadPath = readonly [reference: Reference, reason: string];
+export type DeadPath = readonly [reference: Reference, reason: string, help?: string];
 
-export function danglingFinding([{ written, at }, reason]: DeadPath): Finding {
+export function danglingFinding([{ written, at, inProject }, reason, help]: DeadPath): Finding {
   return warning(at(), {
     code: "dangling-link",
     message: `${written} leads nowhere in the output: ${reason}`,
-    help: "Move the file into the skill's folder, or into the project.",
+    help: help ?? `Move the file into the skill's folder${inProject === undefined ? ", or into the project" : ""}.`,
   });
 }
 
@@ -61,10 +61,12 @@ export function movedFile(source: SourceText, target: string, home: NewHome) {
     const { edits, dead } = relocate([{ ...reference, copy: () => undefined }], home);
     return edits.length + dead.length > 0;
   });
+  const otherWay = home.isSelfContained ? "" : ", or have the script find it from the project's root";
+  const help = `Move what it needs into the skill's folder${otherWay}.`;
   return {
     content: undefined,
     copies: [],
-    dead: dead.map((reference): DeadPath => [reference, "only Markdown files are rewritten"]),
+    dead: dead.map((reference): DeadPath => [reference, "only Markdown files are rewritten", help]),
   };
 }
 

@@ -4,6 +4,8 @@ import { posix } from "node:path";
 import type { Reference, ReferenceCopy } from "../artifacts/markdown-source.ts";
 import { contains, workspaceOf } from "../files/workspace-folder.ts";
 import { IS_EXPANDED, type PathMention, pathMentionsIn } from "../markdown/path-mentions.ts";
+import { scriptPathsIn } from "../markdown/script-paths.ts";
+import { MARKDOWN } from "../sources/catalog.ts";
 import { joinPath } from "../sources/confined-paths.ts";
 import { treeRootOf } from "../sources/git/request.ts";
 import { packageFolderOf } from "../sources/npm.ts";
@@ -47,6 +49,14 @@ export function defineReferences({ graph, files }: NodeContext, context: Referen
     return marked ?? (match ? (match[1] ?? ".") : home);
   }
 
+  /** `home` is the package or fetched repository of the text that names it. */
+  function isThere(target: string, home: string | undefined, isLink: boolean): boolean {
+    if (home === undefined && /(?:^|\/)node_modules(?:\/|$)/.test(target)) return false;
+    // Whether one of these exists may depend on an earlier build, which must change no byte.
+    const isShared = home === undefined && INSTRUCTIONS_FILE.test(target) && contains(workspace(), target);
+    return isShared ? isLink : exists(target) && (isFetched(target) || !context.isOutput(realOf(target)));
+  }
+
   /** Undefined if the words lead nowhere as it is, and so may well be no path of this text's own. */
   function resolve(mention: PathMention, written: string, owner: TextOwner): Reference | undefined {
     const { base, path, isLink } = mention;
@@ -68,11 +78,7 @@ export function defineReferences({ graph, files }: NodeContext, context: Referen
       if (own !== undefined && (own === "" || owner.carries?.(own))) return { ...reference, own };
       const home = homeOf(file);
       if (home !== undefined && !isWithin(target, home)) continue;
-      if (home === undefined && /(?:^|\/)node_modules(?:\/|$)/.test(target)) continue;
-      // Whether one of these exists may depend on an earlier build, which must change no byte.
-      const isShared = home === undefined && INSTRUCTIONS_FILE.test(target) && contains(workspace(), target);
-      if (isShared ? isLink : exists(target) && (isFetched(target) || !context.isOutput(realOf(target))))
-        return { ...reference, ...placesOf(target, file, home !== undefined) };
+      if (isThere(target, home, isLink)) return { ...reference, ...placesOf(target, file, home !== undefined) };
     }
     const [first] = candidates;
     const mayBeUnfetched = first !== undefined && isFetched(first) && (isLink || isExpanded || /\.md$/i.test(path));
@@ -121,7 +127,33 @@ export function defineReferences({ graph, files }: NodeContext, context: Referen
   function referencesIn(text: string, owner: TextOwner): Reference[] {
     // A skill moves with its folder, so only the links that leave it matter.
     const mentions = pathMentionsIn(text, owner.skillFolder === undefined);
-    return mentions.flatMap((mention) => resolve(mention, text.slice(mention.start, mention.end), owner) ?? []);
+    const plain = mentions.flatMap((mention) => resolve(mention, text.slice(mention.start, mention.end), owner) ?? []);
+    if (owner.skillFolder === undefined || MARKDOWN.test(owner.file)) return plain;
+    const built = builtByScript(text, owner, realOf(owner.skillFolder));
+    const isApart = ({ start, end }: Reference) => built.every((each) => each.end <= start || end <= each.start);
+    return [...plain.filter(isApart), ...built].sort((a, b) => a.start - b.start);
+  }
+
+  /** The paths out of its skill that a script builds from its own place. One in a folder that is among them adds nothing. */
+  function builtByScript(text: string, owner: TextOwner, skillFolder: string): Reference[] {
+    const file = childOf(realOf(parentOf(owner.file)), posix.basename(owner.file));
+    const home = homeOf(file);
+    const references: Reference[] = [];
+    for (const mention of scriptPathsIn(text)) {
+      const target = joinPath(parentOf(file), mention.path);
+      // A copy has a folder of skills around it too, so only what the script takes from that folder matters.
+      if (pathIn(skillFolder, target) !== undefined || target === parentOf(skillFolder)) continue;
+      // A path that leads further than that was written for the place where the skill is installed.
+      if (home === undefined ? !contains(workspace(), target) : !isWithin(target, home)) continue;
+      if (references.some(({ path }) => pathIn(joinPath(parentOf(file), path), target) !== undefined)) continue;
+      const written = text.slice(mention.start, mention.end);
+      const reference = { ...mention, written, at: () => owner.positionOf(mention, written), copy: () => undefined };
+      if (isFetched(target) && !exists(target))
+        references.push({ ...reference, problem: "it lies outside the folder that was fetched" });
+      else if (isThere(target, home, false))
+        references.push({ ...reference, ...placesOf(target, file, home !== undefined) });
+    }
+    return references;
   }
 
   return { resolveReference: resolve, referencesIn, mayBeNamedBy };

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { filesCitedBy, roleText } from "../config/role-text.ts";
 import { linkAsText } from "../files/link-as-text.ts";
 import { mayNamePaths } from "../markdown/path-mentions.ts";
+import { scriptPathsIn } from "../markdown/script-paths.ts";
 import { mayVary } from "../markdown/variation.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { maySupport, NO_SUPPORT, type SupportListing, supportFilesOf } from "../sources/support-files.ts";
@@ -101,6 +102,7 @@ export function defineSupportNodes(
 
 function marksOf(source: string, bytes: Buffer): Pick<SourceFile, "isMarked" | "varies"> {
   const text = bytes.includes(0) ? "" : bytes.toString("latin1");
-  if (mayVary(text) && /\.(?:md|markdown)$/i.test(source)) return { isMarked: true, varies: true };
-  return mayNamePaths(text, false) ? { isMarked: true } : {};
+  const isMarkdown = /\.(?:md|markdown)$/i.test(source);
+  if (isMarkdown && mayVary(text)) return { isMarked: true, varies: true };
+  return mayNamePaths(text, false) || (!isMarkdown && scriptPathsIn(text).length > 0) ? { isMarked: true } : {};
 }
