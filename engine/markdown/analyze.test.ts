@@ -174,6 +174,21 @@ describe("support paths", () => {
     }
   });
 
+  test.each([
+    "Create `run.sh` in the repository root from [the template](«run.sh»). Save your result to `run.sh`.",
+    "Write a new file named **refs/a.md**, then run `«run.sh»`.",
+    "Findings are appended to `./refs/a.md`.",
+    "Look for `run.sh` at the project root.",
+    "Create `run.sh`. Read `run.sh` before each step. The template is `«run.sh»`.",
+    "Run `openapi generate «refs/a.md»`, and then create run.sh",
+    "Create the report from `«refs/a.md»`.",
+    "Write the tests according to `«refs/a.md»`.",
+    "Save your work and refer to «refs/a.md»",
+    "Before you write, read «refs/a.md»",
+  ])("what the text says to write stays: %j", (source) => {
+    expect(textOf(source.replace(/[«»]/g, ""))).toBe(source.replace(/«(.*?)»/g, "P/a/$1"));
+  });
+
   test("words about commands do not keep a path from moving", () => {
     expect(textOf("Never touch run.sh. After `rm x`, read refs/a.md")).toBe(
       "Never touch P/a/run.sh. After `rm x`, read P/a/refs/a.md",

@@ -1,5 +1,6 @@
 import type { Support } from "./notes.ts";
 import { SKILL_PLACEHOLDER } from "./path-mentions.ts";
+import { isCalledTemplate, isWrittenByProse } from "./prose-writes.ts";
 import { isWrittenByCommand } from "./shell-writes.ts";
 
 /** A support file, or a folder of them, that the text names. */
@@ -9,6 +10,8 @@ export interface Mention {
   readonly end: number;
   /** The words could also mean something else, such as the project's own `README.md`. */
   readonly doubtful: boolean;
+  /** The file that it names, if nothing before the path says that it is the skill's. */
+  readonly file?: string;
 }
 
 /** The placeholders that a tool expands in a skill, and would leave as they are in an agent. */
@@ -69,11 +72,11 @@ export class SupportIndex {
     for (const file of this.#unusual.get("") ?? []) {
       for (let at = text.indexOf(file); at !== -1; at = text.indexOf(file, at + file.length)) {
         if (!led.has(at) && !/[\w/-]/.test(text.charAt(at - 1)))
-          found.push({ start: at, end: at, doubtful: isWrittenByCommand(text, at, at + file.length) });
+          found.push({ start: at, end: at, file, doubtful: isWrittenByCommand(text, at, at + file.length) });
         led.add(at);
       }
     }
-    return found.sort((a, b) => a.start - b.start);
+    return withWrittenInDoubt(text, found).sort((a, b) => a.start - b.start);
   }
 
   #read(text: string, start: number, word: string): Mention | undefined {
@@ -97,7 +100,7 @@ export class SupportIndex {
         !(nested || named) ||
         NOT_A_READ.test(text.slice(Math.max(0, start - 24), start)) ||
         isWrittenByCommand(text, start, end + path.length);
-      return { start, end, doubtful };
+      return { start, end, doubtful, file: this.files.has(path) ? path : undefined };
     }
     const related = this.#baseNames.has(path) || (nested && this.folders.has(path.slice(0, path.indexOf("/"))));
     return related ? { start, end, doubtful: true } : undefined;
@@ -117,6 +120,21 @@ export class SupportIndex {
       return word.slice(0, at + own.length);
     return first === "." ? "./" : "";
   }
+}
+
+/** Once the agent is told to write a file, that name means the agent's file wherever it is not called a template. */
+function withWrittenInDoubt(text: string, mentions: readonly Mention[]): Mention[] {
+  const writes = new Set(
+    mentions.filter(({ start, end, file }) => file && isWrittenByProse(text, start, end + file.length)),
+  );
+  const written = new Set(Array.from(writes, ({ file }) => file));
+  return mentions.map((mention) => {
+    const { start, end, file } = mention;
+    if (file === undefined || !written.has(file)) return mention;
+    return writes.has(mention) || !isCalledTemplate(text, start, end + file.length)
+      ? { ...mention, doubtful: true }
+      : mention;
+  });
 }
 
 export function withoutFullStop(word: string): string {
