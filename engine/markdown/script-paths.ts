@@ -7,7 +7,9 @@ import { lineStart } from "./text.ts";
 const OWN_FILE = String.raw`\$\{?(?:0\b|BASH_SOURCE\b)|\b__(?:file|FILE|filename)(?:__)?\b|import\.meta\.(?:url|filename)`;
 const OWN_FOLDER = String.raw`\b__(?:dirname|dir__|DIR__)|import\.meta\.dirname|\$PSScriptRoot|%~dp0`;
 const OWN_PLACE = new RegExp(`(${OWN_FILE})|(${OWN_FOLDER})`, "g");
-const OWN_PLACE_OR_NAME = new RegExp(String.raw`${OWN_PLACE.source}|(?:\$\{?|(?<![\w./-]))([A-Za-z_]\w*)`, "g");
+/** Few scripts have any of these, and the others need no closer look. */
+const GOES_UP = /\.\.(?<=[/\\"'0]\.\.)(?!\.)|\.parent|dirname|%\/\*/;
+const MOST_VARIABLES = 50;
 /** Stands for the script's name, which any step up removes. */
 const SCRIPT = "script";
 
@@ -32,11 +34,11 @@ const STEP = new RegExp(
 /** Those that lead above the script's folder, in order. It follows a variable that is set to such a place. */
 export function scriptPathsIn(text: string): PathMention[] {
   const found: PathMention[] = [];
+  if (!GOES_UP.test(text)) return found;
   const variables = new Map<string, string>();
+  let places = OWN_PLACE;
   let reached = 0;
   for (;;) {
-    // Most scripts set no such variable, and it is slow to stop at every name.
-    const places = variables.size === 0 ? OWN_PLACE : OWN_PLACE_OR_NAME;
     places.lastIndex = reached;
     const match = places.exec(text);
     if (!match) return found;
@@ -51,11 +53,18 @@ export function scriptPathsIn(text: string): PathMention[] {
     const { steps, end } = stepsFrom(text, reached);
     const path = posix.join(place, ...ups, ...steps).replace(/\/$/, "");
     const variable = ASSIGNMENT.exec(before.slice(0, before.length - opening.length))?.[1];
-    if (variable !== undefined) variables.set(variable, path);
+    if (variable !== undefined && variables.size < MOST_VARIABLES) {
+      variables.set(variable, path);
+      places = ownPlaceOr([...variables.keys()]);
+    }
     if (path !== place && /^\.\.(?:\/|$)/.test(path))
       found.push({ start: index - opening.length, end, base: "file", path, isLink: false });
     reached = end;
   }
+}
+
+function ownPlaceOr(variables: readonly string[]): RegExp {
+  return new RegExp(String.raw`${OWN_PLACE.source}|(?:\$\{?)?\b(${variables.join("|")})\b(?<![./-]\3)`, "g");
 }
 
 function stepsFrom(text: string, start: number): { steps: string[]; end: number } {
