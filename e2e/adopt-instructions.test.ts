@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { adopted, built, configOf } from "./testing/adopting.ts";
+import { git } from "./testing/git.ts";
 import { Rig } from "./testing/rig.ts";
 
 const CODEX = ["--target", "codex"];
@@ -98,4 +99,15 @@ test("a copy that a rule imports stays a source, and is not said to be merged", 
   const { rig, adoption } = adopted({ ...EQUAL, "GEMINI.md": "@AGENTS.md\n" }, CODEX);
   expect([adoption.codes, adoption.adopted.filter(({ sameAs }) => sameAs)]).toEqual([["copies-differ"], []]);
   expect(ordersIn(rig, "AGENTS.md")).toEqual(["Use pnpm", "Be brief"]);
+});
+
+test("a config in a subfolder takes the instructions at the top of its repository", () => {
+  const rig = new Rig({ ...EQUAL, "team/skillkiln.yaml": "name: a\ntargets: [claude-code, codex]\noutDir: ..\n" });
+  git(rig, "init");
+  expect(rig.json(["adopt", "team"]).adopted).toHaveLength(3);
+  rig.write({ "CLAUDE.md": "Use yarn.\n" });
+  // A build of one target leaves the other's claim for later.
+  for (const args of [["--target", "claude-code"], [], ["--check"]])
+    expect(rig.json(["--config", "team", ...args]).codes).toEqual([]);
+  expect(ordersIn(rig, "AGENTS.md")).toEqual(["Use yarn", "Be brief"]);
 });

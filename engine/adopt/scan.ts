@@ -54,7 +54,8 @@ export function scan(project: Project, home: string): Scan {
     const entries = project.list(folder);
     const has = (wanted: string) => entries.some(({ name }) => name === wanted);
     const isRoot = folder === ".";
-    if (!isWithin(home, folder) && (holdsNoSources(entries) || has(".git") || CONFIG_NAMES.some(has))) return;
+    const isForeign = CONFIG_NAMES.some(has) || (!isRoot && (holdsNoSources(entries) || has(".git")));
+    if (isForeign && !isWithin(home, folder)) return;
     const stray = (kind: AdoptedKind, file: string, refusal: Refusal) =>
       found.strays.push(samples === undefined ? { kind, file, ...refusal } : { kind, file: samples, ...SAMPLE });
 
