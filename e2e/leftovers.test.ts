@@ -175,6 +175,42 @@ describe("prune", () => {
     expect([rig.json(["--check"]).status, rig.json(["prune"]).files.removed]).toEqual([0, []]);
   });
 
+  test.each([
+    ["a hidden folder", ".turbo/1", {}],
+    ["an ignored folder", "tmp", { ".gitignore": "tmp\n" }],
+    ["a tagged cache", "store/1", { "store/CACHEDIR.TAG": "" }],
+    ["Nx's cache", "store/1", { "store/terminalOutputs/1": "" }],
+  ])("it leaves the copies that a tool keeps in %s, and no build reports them", (_, folder, files) => {
+    const rig = built([], ["-o", "out"]);
+    git(rig, "init");
+    rig.write(files);
+    fs.cpSync(rig.path("out"), rig.path(`${folder}/out`), { recursive: true });
+    const before = rig.tree(folder);
+    expect([rig.json(["--check"]).codes, rig.json(["prune"]).files.removed]).toEqual([[], []]);
+    expect(rig.tree(folder)).toEqual(before);
+  });
+
+  test("it takes the ignored outputs that a team left behind when it moved", () => {
+    const rig = new Rig({ ".gitignore": ".claude\n" });
+    git(rig, "init");
+    for (const folder of ["old", "new"]) fs.cpSync(built([]).root, rig.path(folder), { recursive: true });
+    rig.remove("old/skillkiln.yaml");
+    const removed = ["old/.claude/agents/engineer.md", "old/.claude/agents/reviewer.md"];
+    expect(rig.json(["prune"]).files.removed).toEqual(removed);
+  });
+
+  test("it leaves the scripts and linked files that only another output root has copies of", () => {
+    const hooks = "hooks: { Stop: [{ hooks: [{ type: command, command: ./hooks/stop.sh }] }] }\n";
+    const rig = new Rig({ ...SMALL_TEAM, "skillkiln.yaml": CONFIG + hooks, "hooks/stop.sh": "", "docs/guide.md": "" });
+    rig.append("skills/coding/SKILL.md", "See [the guide](../../docs/guide.md).\n");
+    rig.run();
+    rig.run(["-o", "dist/skillkiln/team"]);
+    const before = rig.tree("dist");
+    expect(Object.keys(before).filter((path) => /(stop\.sh|guide\.md)$/.test(path))).toHaveLength(2);
+    expect([rig.json(["--check"]).codes, rig.json(["prune"]).files.removed]).toEqual([[], []]);
+    expect(rig.tree("dist")).toEqual(before);
+  });
+
   test("a config that a sparse checkout leaves out is not gone", () => {
     const rig = built(["-c", "other.yaml"], []);
     git(rig, "init");

@@ -10,6 +10,7 @@ import type { DiskComparison, OutputContext } from "./compare.ts";
 import { outputKey, type TeamOutputs } from "./compiled-output.ts";
 import { describePart } from "./formats/index.ts";
 import { OutputRoot } from "./output-root.ts";
+import { isCopiedRecord } from "./records/copied-records.ts";
 import { type FoundRecord, foldersAbove } from "./records/find-records.ts";
 import type { OwnedOutput } from "./records/record-format.ts";
 import { type OtherRecord, Records, type StoredRecord } from "./records/records.ts";
@@ -83,13 +84,14 @@ export async function findLeftovers(
     // Under another name it may be anyone's, such as that of a plugin which was copied in.
     const isOfThisTeam = (record: StoredRecord) => record.team === oneLine(team.name);
     const isAbove = context.repository !== undefined && !relativeTo(root, outputRoot.base).startsWith("..");
+    const isCopy = ({ owner }: OtherRecord) => isCopiedRecord(join(outputRoot.base, owner), outputRoot.config);
     const [own, orphan] = [all.own.find(isThis), all.orphans.find(isThis)];
     if (own && (isOfThisTeam(own) || isAbove || own.placedBy === "config")) {
       const isDropped =
         own.listed === true && !team.listed.includes(targetAt(place)) && !(await context.keysOf(own, there));
       const left = isDropped ? leftIn(own, there, all, context) : await unwantedIn(own, there, all);
       found.push(...describe(left, there, own, "the team no longer produces it there"));
-    } else if (orphan && (isOfThisTeam(orphan) || isAbove) && isGone(orphan)) {
+    } else if (orphan && (isAbove || (isOfThisTeam(orphan) && !isCopy(orphan))) && isGone(orphan)) {
       found.push(
         ...describe(
           leftIn(orphan, there, all, context),

@@ -57,8 +57,9 @@ async function keysFor(session: Session, record: StoredRecord, where: OutputRoot
   });
   const isSure =
     !keys || where.folder === outputRoot.folder || [...record.entries.keys()].every((key) => keys.has(key));
-  if (isSure || !nodes.config()?.setup.sources.length) return keys;
-  // What is in place under one output root is copied under another, so only a look from there can tell.
+  if (isSure) return keys;
+  // A source, a script or a linked file that is in place under one output root is copied under another, so only a look
+  // from there can tell.
   const beside = new Records(where, [...targets.values()], new Stamps(where.base), new Map()).own;
   const { outputs } = await outputsAt(
     session,

@@ -7,12 +7,13 @@ import { realPathOf, statOf } from "../files/disk.ts";
 import { Stamps } from "../files/stamps.ts";
 import { compareWithDisk, type OutputContext } from "../output/compare.ts";
 import { OutputRoot } from "../output/output-root.ts";
+import { isCopiedRecord } from "../output/records/copied-records.ts";
 import { type FoundRecord, findAllRecords } from "../output/records/find-records.ts";
 import { parseRecord } from "../output/records/record-format.ts";
 import { withLock } from "../output/write/lock.ts";
 import { writeOutputs } from "../output/write/write-outputs.ts";
 import { Repository } from "../repository/repository.ts";
-import { groupBy } from "../support/collections.ts";
+import { groupBy, unique } from "../support/collections.ts";
 import { type Diagnostic, type Finding, hasErrors } from "../support/diagnostic.ts";
 import { relativeTo } from "../support/paths.ts";
 import { oneLine } from "../support/text.ts";
@@ -59,7 +60,12 @@ export async function prune({ force, ...options }: PruneOptions): Promise<PruneR
     roots.has(root) ||
     !relativeTo(root, cwd).startsWith("..") ||
     known.some(({ name, folder }) => name === place.name && folder === basename(root) && roots.has(dirname(root)));
-  const ours = found.filter((record) => isUsualPlace(record) || live.some(({ team }) => team === record.team));
+  const liveByName = groupBy(live, ({ team }) => team);
+  const isOfLiveTeam = ({ config, team }: (typeof found)[number]) => {
+    const namesakes = unique(liveByName.get(team)?.map((record) => record.config) ?? []);
+    return namesakes.includes(config) || namesakes.some((each) => !isCopiedRecord(config, each));
+  };
+  const ours = found.filter((record) => isUsualPlace(record) || isOfLiveTeam(record));
   const teams = [...groupBy(ours, ({ config }) => config)].flatMap(([config, records]) => {
     const team = opened.get(config);
     return team ? { config, records, ...team } : [];

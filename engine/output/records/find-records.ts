@@ -28,6 +28,9 @@ export interface KnownTarget {
 const NEARBY_DEPTH = 4;
 const MOST_NEARBY_FOLDERS = 300;
 
+/** The standard tag of a cache, and the folder that Nx keeps in its own, wherever that is configured to be. */
+const CACHE_MARKERS = ["CACHEDIR.TAG", "terminalOutputs"];
+
 /**
  * The records near a config: those under its folder, and in the targets' folders of the folders above it. Each folder
  * that is searched gets a stamp, and the search is made again only when one of those differs. A caller that
@@ -102,10 +105,10 @@ export function foldersAbove(start: string, targets: readonly KnownTarget[]): st
   return folders;
 }
 
-/** Another repository, such as a submodule, is someone else's project. */
+/** Another repository, such as a submodule, is someone else's project, and what a cache holds is its tool's. */
 function subfoldersOf(folder: string, isStart: boolean): string[] {
   const entries = entriesOf(folder);
-  if (!isStart && entries.some(({ name }) => name === ".git")) return [];
+  if (!isStart && entries.some(({ name }) => name === ".git" || CACHE_MARKERS.includes(name))) return [];
   return entries.flatMap((entry) =>
     entry.isDirectory() && entry.name !== ".git" && entry.name !== "node_modules" ? entry.name : [],
   );
