@@ -194,6 +194,59 @@ test("a hand edit to a compiled file is listed, and a rebuilt one is not", () =>
   expect(repository.affected().teams[0].edited).toEqual(["build/reviewer/SKILL.md"]);
 });
 
+test.each([
+  ["codex", "AGENTS.md"],
+  ["claude-code", ".mcp.json"],
+])("for %s, only a team's own part of %s counts as edited", (target, file) => {
+  const filesOf = (name) => ({
+    [`${name}/skillkiln.yaml`]: `name: ${name}\ntargets: [${target}]\noutDir: ..\nrules: ./${name}.md\nmcpServers: { ${name}: { command: text-of-${name} } }\n`,
+    [`${name}/${name}.md`]: `text-of-${name}\n`,
+  });
+  const repository = new Repository({ ...filesOf("api"), ...filesOf("web") });
+  const edited = () => Object.fromEntries(repository.affected().teams.map((team) => [team.name, team.edited]));
+  for (const name of ["api", "web"]) repository.run(["-c", name]);
+  repository.commit();
+  for (const source of Object.keys(filesOf("web"))) repository.replace(source, "text-of-web", "newer");
+  repository.run(["-c", "web"]);
+  expect(edited()).toEqual({ web: [] });
+  repository.replace(file, "text-of-api", "by-hand");
+  expect(edited()).toEqual({ api: [file], web: [] });
+});
+
+test("the user's own text in a shared file is no edit, and an edited part is one beside a rebuilt part", () => {
+  const repository = new Repository({
+    "skillkiln.yaml": "name: team\ntargets: [codex]\nrules: ./rules\n",
+    "rules/one.md": "First.\n",
+    "rules/two.md": "Second.\n",
+  });
+  repository.run([]);
+  repository.commit();
+  repository.append("AGENTS.md", "\nMine.\n");
+  expect(repository.affected().teams).toEqual([]);
+  repository.append("rules/one.md", "More.\n");
+  repository.run([]);
+  repository.replace("AGENTS.md", "Second.", "By hand.");
+  expect(repository.affected().teams[0].edited).toEqual(["AGENTS.md"]);
+});
+
+test.each(["docs/guide.md", "docs"])("%s, which a skill links to, counts when it goes or comes", (linked) => {
+  const repository = new Repository({ ...SMALL_TEAM, "docs/guide.md": "Guide.\n" });
+  repository.append("skillkiln.yaml", "targets: [claude-code]\n");
+  repository.append("skills/coding/SKILL.md", `See [this](../../${linked}).\n`);
+  repository.commit();
+  repository.append("docs/guide.md", "More.\n");
+  repository.write({ "docs/other.md": "" });
+  expect(repository.affected().teams).toEqual([]);
+  for (const [from, to] of [
+    ["docs", "manual"],
+    ["manual", "docs"],
+  ]) {
+    repository.commit();
+    repository.git("mv", from, to);
+    expect(repository.agents()).toEqual([`changed engineer: ${linked}`]);
+  }
+});
+
 test("a team that the change breaks fails, and its repair is reported", () => {
   const repository = new Repository();
   repository.remove("skills/review");

@@ -24,7 +24,7 @@ export type { FlowView, RunPlan, ViewEdge, ViewField, ViewNode } from "./plan/in
 export type { AgentFile } from "./queries/agent-files.ts";
 export type { AgentAnatomy, CompiledAgent } from "./queries/agents.ts";
 export type { FlowOptions } from "./queries/flow.ts";
-export { type TeamInputs } from "./queries/inputs.ts";
+export type { BuildInputs, TeamInputs } from "./queries/inputs.ts";
 export type { Listing } from "./queries/listing.ts";
 export type { AgentSummary, Overview } from "./queries/overview.ts";
 export type { SetupCell, SetupMatrix } from "./queries/setup.ts";
@@ -32,6 +32,7 @@ export type { AgentStats } from "./queries/stats.ts";
 export type { CompiledText } from "./queries/texts.ts";
 export type { Explanation } from "./queries/why.ts";
 export { formatAdvice, formatDiagnostics, frameOf, printable, type ReportOptions } from "./report/terminal.ts";
+export { gitTreatmentOf } from "./repository/ask-git.ts";
 export { gitActivityAround } from "./repository/git-activity.ts";
 export type { Program } from "./run/program.ts";
 export type { AcceptLoss, Notice } from "./support/advice.ts";

@@ -4,11 +4,12 @@
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { InputsQuestion } from "./ask-inputs.ts";
 import type { ExpectedDigests } from "./fingerprint.ts";
-import type { TaskOptions } from "./options.ts";
 import { distFrom, type InferredTeam } from "./targets.ts";
 
-const isExact = ({ inputs }: InferredTeam) => inputs?.state === "exact";
+const isExact = ({ inputs }: InferredTeam) => inputs?.bundle?.state === "exact";
+const questionOf = ({ options, bundleTargets }: InferredTeam): InputsQuestion => ({ ...options, bundleTargets });
 
 /**
  * Gives the commands whose outputs go into a team's key. Nx runs each distinct one once, and takes them in the order of
@@ -16,14 +17,14 @@ const isExact = ({ inputs }: InferredTeam) => inputs?.state === "exact";
  */
 export function keyCommands(teams: readonly InferredTeam[], workspaceRoot: string): (team: InferredTeam) => string[] {
   // Encoded, as no quoting holds in every shell.
-  const command = (question: "team" | "workspace", argument: TaskOptions | ExpectedDigests) =>
+  const command = (question: "team" | "workspace", argument: InputsQuestion | ExpectedDigests) =>
     `node "${distFrom(workspaceRoot)}/nx-fingerprint.js" ${question} ${Buffer.from(JSON.stringify(argument)).toString("base64url")}`;
   const exact = teams.filter(isExact);
   const shared = command("workspace", {
-    list: saveList(JSON.stringify(exact.map(({ options }) => options)), workspaceRoot),
-    digest: hash("sha256", exact.map(({ inputs }) => inputs?.digest).join()),
+    list: saveList(JSON.stringify(exact.map(questionOf)), workspaceRoot),
+    digest: hash("sha256", exact.map(({ inputs }) => inputs?.bundle?.digest).join()),
   });
-  return (team) => [isExact(team) ? `echo ${team.inputs?.digest}` : command("team", team.options), shared];
+  return (team) => [isExact(team) ? `echo ${team.inputs?.bundle?.digest}` : command("team", questionOf(team)), shared];
 }
 
 /** It lies beside Nx's own copy of the graph, and so goes when that does. */

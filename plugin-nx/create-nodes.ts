@@ -1,16 +1,10 @@
 import { realpathSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import type { CreateNodes, CreateNodesResult } from "@nx/devkit";
-import { CONFIG_NAMES, teamInputs } from "../engine/index.ts";
+import { CONFIG_NAMES } from "../engine/index.ts";
+import { askInputs } from "./ask-inputs.ts";
 import { keyCommands } from "./bundle-keys.ts";
-import {
-  checkOptions,
-  type PluginOptions,
-  sharedIn,
-  TARGET_NAMES,
-  type TaskOptions,
-  teamOptionsOf,
-} from "./options.ts";
+import { checkOptions, type PluginOptions, sharedIn, TARGET_NAMES, type TaskOptions } from "./options.ts";
 import { targetsOf } from "./targets.ts";
 import { MANIFEST_NAMES, nameProjects, readManifests } from "./workspace.ts";
 
@@ -32,7 +26,8 @@ export const createNodes: CreateNodes<PluginOptions> = [
       // `check` and `watch` must look where `compile` writes.
       const own = manifests.get(folder)?.targets?.[names.compileTargetName]?.options;
       let options = interpolated({ config, ...sharedIn(pluginOptions), ...sharedIn(own) }, folder);
-      const ask = async () => teamInputs({ ...teamOptionsOf(options, workspaceRoot), offline: true, pool });
+      const bundleTargets = sharedIn(manifests.get(folder)?.targets?.[names.bundleTargetName]?.options).targets;
+      const ask = async () => askInputs({ ...options, bundleTargets }, workspaceRoot, { offline: true, pool });
       let inputs = await ask().catch(() => undefined);
       // With no targets, each agent would get a folder of its own in the workspace's root.
       const isLibrary = inputs?.listsTargets === false && options.targets === undefined;
@@ -40,7 +35,7 @@ export const createNodes: CreateNodes<PluginOptions> = [
         options = { config, ...sharedIn({ ...options, outDir: undefined }) };
         inputs = await ask().catch(() => undefined);
       }
-      teams.push({ folder, options, inputs, name: inputs?.name });
+      teams.push({ folder, options, bundleTargets, inputs, name: inputs?.name });
     }
 
     const projects = nameProjects(teams, manifests);

@@ -1,8 +1,8 @@
 // Nx runs this in the workspace root, and hashes what it prints into a bundle's key.
 import { hash, randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { teamInputs } from "../engine/index.ts";
-import { type TaskOptions, teamOptionsOf } from "./options.ts";
+import type { BuildInputs, TeamOptions } from "../engine/index.ts";
+import { askInputs, type InputsQuestion } from "./ask-inputs.ts";
 
 /** What the project graph says of the teams whose sources were all at hand. */
 export interface ExpectedDigests {
@@ -14,16 +14,17 @@ export interface ExpectedDigests {
 
 const pool = new Map();
 
-async function digestOfTeam(task: TaskOptions): Promise<string> {
-  const options = { ...teamOptionsOf(task, process.cwd()), pool };
-  const atHand = await teamInputs({ ...options, offline: true });
-  return (atHand.state === "exact" ? atHand : await teamInputs({ ...options, frozen: true })).digest;
+async function digestOfTeam(team: InputsQuestion): Promise<string> {
+  const ask = async (how: TeamOptions) =>
+    (await askInputs(team, process.cwd(), { ...how, pool })).bundle as BuildInputs;
+  const atHand = await ask({ offline: true });
+  return (atHand.state === "exact" ? atHand : await ask({ frozen: true })).digest;
 }
 
 /** Nothing while the graph's digests hold. Otherwise it stands for every team's sources as they are now. */
 async function changeSince({ list, digest }: ExpectedDigests): Promise<string> {
   const digests = [];
-  for (const task of JSON.parse(readFileSync(list, "utf8")) as TaskOptions[]) digests.push(await digestOfTeam(task));
+  for (const team of JSON.parse(readFileSync(list, "utf8")) as InputsQuestion[]) digests.push(await digestOfTeam(team));
   const current = hash("sha256", digests.join());
   return current === digest ? "" : current;
 }

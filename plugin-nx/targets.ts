@@ -1,13 +1,15 @@
 import { dirname, isAbsolute, posix, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TargetConfiguration } from "@nx/devkit";
-import type { TeamInputs } from "../engine/index.ts";
+import type { BuildInputs, TeamInputs } from "../engine/index.ts";
 import { BUNDLES, READY_MESSAGE, type TARGET_NAMES, type TaskOptions } from "./options.ts";
 
 const DIST = dirname(fileURLToPath(import.meta.url));
 
 export interface InferredTeam {
   readonly options: TaskOptions;
+  /** Set if `bundle` has targets of its own. */
+  readonly bundleTargets: readonly string[] | undefined;
   /** Undefined if they could not be worked out. The team's tasks will then say why. */
   readonly inputs: TeamInputs | undefined;
 }
@@ -31,10 +33,15 @@ export function targetsOf(
       .map((path) => posix.join(root, path))
       .filter((path) => !/^\.\.(\/|$)/.test(path));
   const [files, folders] = [inWorkspace(inputs?.files), inWorkspace(inputs?.folders)];
-  const sources =
-    !inputs || inputs.state === "unknown"
+  // Nx cannot watch for a path's existence alone, and a probed path that is missing may have been a file or a folder.
+  const patternsOf = (read: BuildInputs | undefined) =>
+    !read || read.state === "unknown"
       ? ["{workspaceRoot}/**/*"]
-      : [...files.map(patternOf), ...folders.map((folder) => `${patternOf(folder)}/**/*`)];
+      : [
+          ...inWorkspace([...read.files, ...read.probed]).map(patternOf),
+          ...inWorkspace([...read.folders, ...read.probed]).map((folder) => `${patternOf(folder)}/**/*`),
+        ];
+  const sources = patternsOf(inputs);
   const outputs = inWorkspace(inputs?.outputs).map(patternOf);
   const { config, targets, strict, offline } = options;
   const bundled = { config, targets, strict, offline };
@@ -71,7 +78,7 @@ export function targetsOf(
       {
         executor: `${plugin}:bundle`,
         cache: true,
-        inputs: [...sources, ...keyCommands.map((runtime) => ({ runtime }))],
+        inputs: [...patternsOf(inputs?.bundle), ...keyCommands.map((runtime) => ({ runtime }))],
         outputs: [`{workspaceRoot}/${BUNDLES}/{projectName}`],
         options: JSON.parse(JSON.stringify(bundled)),
         metadata: described("Compile the team into a folder of its own under dist/skillkiln"),

@@ -2,6 +2,7 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { generateKeys } from "../../cache/remote/signing.ts";
@@ -168,6 +169,22 @@ describe("affected", () => {
     expect(workspace.read("teams/(odd)/.claude/agents/odd-agent.md")).toContain("More.");
   });
 
+  test.each(["notes/guide.md", "notes"])(
+    "%s, which a skill links to, selects its team when it goes or comes",
+    async (linked) => {
+      workspace.write({ "notes/guide.md": "Guide.\n" });
+      workspace.append(PLAIN_WRITING, `See [this](../../../${linked}).\n`);
+      for (const [from, to] of [
+        ["notes", "manual"],
+        ["manual", "notes"],
+      ]) {
+        workspace.commit();
+        workspace.git("mv", from, to);
+        expect(await workspace.selected("check bundle")).toEqual(["docs:bundle", "docs:check"]);
+      }
+    },
+  );
+
   test("a change to a generated file or a record alone selects check, which fails after having passed", async () => {
     await workspace.run("run-many -t check");
     workspace.append(WRITER, "By hand.\n");
@@ -306,6 +323,84 @@ describe("caches", () => {
     expect(workspace.list("dist/skillkiln/api")).toContain("api-engineer");
     const script = workspace.path("dist/skillkiln/docs/.claude/support/docs/plain-writing/run.sh");
     expect(fs.statSync(script).mode & 0o100).not.toBe(0);
+  });
+
+  test("bundle follows the files that only it copies", async () => {
+    workspace.write({
+      "notes/guide.md": "Version 1.\n",
+      "notes/other.md": "",
+      "teams/docs/hooks/guard.sh": '#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n',
+      "teams/docs/hooks/lib.sh": "# Version 1.\n",
+      "teams/docs/hooks/spare.sh": "",
+    });
+    workspace.append(PLAIN_WRITING, "See [the guide](../../../notes/guide.md).\n");
+    workspace.append(
+      "teams/docs/skillkiln.yaml",
+      "hooks: { Stop: [{ hooks: [{ type: command, command: ./hooks/guard.sh }] }] }\n",
+    );
+    await workspace.run("run docs:bundle");
+    workspace.commit();
+    workspace.append("notes/other.md", "More.\n");
+    expect(await workspace.selected("compile bundle")).toEqual([]);
+    expect(await workspace.run("run docs:bundle")).toMatch(/1 out of 1 tasks/);
+    const support = "dist/skillkiln/docs/.claude/support/docs";
+    for (const [source, copy] of [
+      ["notes/guide.md", "_files/notes/guide.md"],
+      ["teams/docs/hooks/lib.sh", "scripts/project/hooks/lib.sh"],
+    ]) {
+      workspace.append(source, "# Version 2.\n");
+      expect(await workspace.selected("bundle")).toEqual(["docs:bundle"]);
+      await workspace.run("run docs:bundle");
+      expect(workspace.read(`${support}/${copy}`)).toContain("Version 2.");
+      workspace.commit();
+    }
+    workspace.write({ "teams/docs/hooks/spare.sh": null });
+    expect(await workspace.selected("compile bundle")).toEqual(["docs:bundle"]);
+  });
+
+  test("nothing that is kept out of git reaches the bundle or Nx's caches", async () => {
+    const server = await startNxServer();
+    const env = { NX_SELF_HOSTED_REMOTE_CACHE_SERVER: server.url };
+    const override = "teams/docs/skillkiln.local.yaml";
+    workspace.append(".gitignore", "\n*.local.*\n");
+    workspace.append("teams/docs/skillkiln.yaml", "rules: ./rules\nmcpServers: { ours: { command: npx } }\n");
+    workspace.write({
+      "teams/docs/rules/style.md": "Be brief.\n",
+      "teams/docs/rules/hunter2.local.md": "Mind hunter2.\n",
+      // The name gives a warning, which would quote the line below it.
+      [override]: "name: other\nmcpServers: { mine: { command: npx, env: { KEY: hunter2 } } }\n",
+    });
+    const output = await workspace.run("run docs:bundle", env);
+    expect(output).toContain("personal servers, hooks and permissions are left out");
+    expect(output).toContain("sources that git ignores are left out");
+    expect(Object.keys(JSON.parse(workspace.read("dist/skillkiln/docs/.mcp.json")).mcpServers)).toEqual(["ours"]);
+    const uploads = [...server.objects.values()].map((archive) => gunzipSync(archive).toString());
+    expect(uploads).toEqual([expect.stringContaining("Be brief.")]);
+    expect(uploads[0]).not.toContain("hunter2");
+
+    workspace.write({
+      "teams/docs/rules/hunter2.local.md": null,
+      [override]: "vars: { key: hunter2 }\n",
+      "teams/docs/rules/style.md": "Use {{skillkiln.key}}.\n",
+    });
+    expect(await workspace.nx("run docs:bundle", env)).toMatchObject({
+      ok: false,
+      output: expect.stringContaining("error[private-value]"),
+    });
+    expect(server.objects.size).toBe(1);
+    expect((await workspace.shell("grep -rl hunter2 .nx/cache dist || true")).stdout).toBe("");
+  });
+
+  test.each([".nx/cache", "store"])("prune leaves a bundle, and its copy in %s", async (folder) => {
+    const env = {
+      NX_CACHE_DIRECTORY: workspace.path(folder),
+      NX_WORKSPACE_DATA_DIRECTORY: workspace.path(`${folder}-data`),
+    };
+    await workspace.run("run docs:bundle", env);
+    expect((await workspace.shell("node_modules/.bin/skillkiln prune")).stdout).toBe("Pruned 0 files.\n");
+    workspace.write({ dist: null });
+    expect(await workspace.run("run docs:bundle", env)).toMatch(/1 out of 1 tasks/);
+    expect(workspace.read(`dist/skillkiln/docs/${WRITER}`)).toBe(workspace.read(WRITER));
   });
 
   test("bundle is right under a daemon that has not heard of a change, and shares its keys with runs that have none", async () => {

@@ -3,7 +3,7 @@ import { compileTeam } from "../compile/compile-team.ts";
 import type { Query } from "../compile/compiler.ts";
 import { skillArgument } from "../compile/node-arguments.ts";
 import { isAboutOthers } from "../compile/source-nodes.ts";
-import { FILE } from "../files/ids.ts";
+import { FILE, REAL_PATH } from "../files/ids.ts";
 import { type CompiledOutput, outputKey } from "../output/compiled-output.ts";
 import { unique } from "../support/collections.ts";
 import { argumentOf, argumentsOf, type Id } from "../support/ids.ts";
@@ -32,10 +32,10 @@ export interface AffectedArtifact extends AffectedAgent {
   readonly kind: string;
 }
 
-interface VersionOfOutput {
+export interface VersionOfOutput {
   readonly path: string;
   readonly key: string;
-  readonly isPart: boolean;
+  readonly part: CompiledOutput["part"];
   readonly artifact: CompiledOutput["artifact"];
   readonly content: string;
   /** The changed sources that go into it. */
@@ -43,7 +43,7 @@ interface VersionOfOutput {
 }
 
 /** One version of a team, compiled in memory. */
-interface Version {
+export interface Version {
   readonly name: string;
   /** For each artifact: what the config says of it, the changed files among its skills, and those that are its own. */
   readonly artifacts: ReadonlyMap<
@@ -56,8 +56,8 @@ interface Version {
 // An agent that becomes the orchestrator is still the same agent.
 const labelOf = (artifact: CompiledOutput["artifact"]) => agentNameOf(artifact) ?? `${artifact.kind}:${artifact.name}`;
 
-/** `changed` are paths from the root config. */
-export function versionOfTeam(changed: readonly string[]): Query<Version> {
+/** `changed` are paths from the root config. `cameOrWent` are the probed paths that exist in one version alone. */
+export function versionOfTeam(changed: readonly string[], cameOrWent: readonly string[]): Query<Version> {
   return (compiler, findings) => {
     const { graph, nodes, outputRoot } = compiler;
     const team = compileTeam(compiler, findings);
@@ -66,7 +66,8 @@ export function versionOfTeam(changed: readonly string[]): Query<Version> {
       const { inputs } = graph.explain(node, isAboutOthers);
       const paths = new Set(argumentsOf(FILE, inputs));
       if (inputs.some((id) => isFetched(argumentOf(id)))) paths.add(LOCKFILE_NAME);
-      return changed.filter((path) => paths.has(path));
+      const probed = cameOrWent.filter((path) => inputs.includes(REAL_PATH.of(path)));
+      return [...changed.filter((path) => paths.has(path)), ...probed];
     };
     // A skill reads only the names of its support files, so one that comes or goes counts, by its folder.
     const sourcesOfSkill = (skill: string) => {
@@ -98,16 +99,15 @@ export function versionOfTeam(changed: readonly string[]): Query<Version> {
       .map((output) => {
         const { path, artifact, digest, executable = false, node } = output;
         const content = `${digest} ${executable}`;
-        const [key, isPart] = [outputKey(output), output.part !== undefined];
         const version = {
           path: outputRoot.shown(path),
-          key,
-          isPart,
+          key: outputKey(output),
+          part: output.part,
           artifact,
           content,
           sources: () => sourcesOf(node),
         };
-        return [`${key}\0${labelOf(artifact)}`, version] as const;
+        return [`${version.key}\0${labelOf(artifact)}`, version] as const;
       });
     return { name: team.name, artifacts: new Map(artifacts), outputs: new Map(outputs) };
   };
@@ -123,7 +123,7 @@ export function compareVersions(before: Version | undefined, after: Version | un
   for (const id of distinct([before, after].flatMap((each) => [...(each?.outputs.keys() ?? [])]))) {
     const [old, now] = [before?.outputs.get(id), after?.outputs.get(id)];
     if (old?.content === now?.content) continue;
-    const { path, key, isPart, artifact } = (now ?? old) as VersionOfOutput;
+    const { path, key, part, artifact } = (now ?? old) as VersionOfOutput;
     const read = [old, now].flatMap((each) => each?.sources() ?? []);
     const [was, is] = [before, after].map((each) => each?.artifacts.get(labelOf(artifact)));
     // Every output depends on the whole config, but an edit to another artifact's part of it is no reason.
@@ -135,7 +135,7 @@ export function compareVersions(before: Version | undefined, after: Version | un
     // Several artifacts may have one output, and a shared file is there without our part of it.
     const [held, holds] = [contentsBefore?.get(key), contentsAfter?.get(key)];
     if (held !== holds)
-      files.push({ path, change: isPart ? "changed" : changeOf(held, holds), artifact, agent, because });
+      files.push({ path, change: part ? "changed" : changeOf(held, holds), artifact, agent, because });
     const label = labelOf(artifact);
     if (artifact.kind !== "team") reasons.set(label, [...(reasons.get(label) ?? []), ...because]);
   }

@@ -15,7 +15,9 @@ import {
   compareVersions,
   versionOfTeam,
 } from "./compare.ts";
+import { hasEditedPart } from "./edited-parts.ts";
 import { changedPackages } from "./packages.ts";
+import { probedThatCameOrWent } from "./probed-paths.ts";
 import type { TeamAccess } from "./team-access.ts";
 
 /** Paths are relative to the root config if one was named, else to `cwd`. */
@@ -37,7 +39,7 @@ export interface AffectedTeam {
   /** The skills, commands and rules. */
   readonly others: readonly AffectedArtifact[];
   readonly files: readonly AffectedFile[];
-  /** Compiled files and ownership records that changed, though no source accounts for it. */
+  /** Compiled files and ownership records that changed, though no source accounts for it. Only its own parts count. */
   readonly edited: readonly string[];
   /** The npm packages that it reads and that changed. What they alter is not among `agents`, `others` and `files`. */
   readonly packages: readonly string[];
@@ -116,7 +118,8 @@ async function examine(access: TeamAccess, file: string, change: GitChange, stri
   // A folder that is in place holds outputs too.
   const isInFolder = (path: string) =>
     ancestorsOf(path).some((folder) => folders.has(folder)) && !touchedOutputs.includes(path);
-  const sources = changed.filter((path) => read.has(path) || isInFolder(path));
+  const cameOrWent = probedThatCameOrWent(inputs, files);
+  const sources = unique([...changed.filter((path) => read.has(path) || isInFolder(path)), ...cameOrWent]);
   const packages = changedPackages(inputs, files, (path) => change.textOf(join(inputs.root, path)));
   const isRemoved = !statOf(file) && Boolean(files.get(config));
   const isMissing = !statOf(file) && !isRemoved;
@@ -131,20 +134,26 @@ async function examine(access: TeamAccess, file: string, change: GitChange, stri
   const real = (paths: readonly string[]) => unique(paths.map(realOf)).sort();
   const name = inputs.name ?? basename(inputs.root);
   const team = { name, config, sources: real(sources), agents: [], others: [], files: [], edited: [], packages };
-  const now = isRemoved ? undefined : await access.ask(file, versionOfTeam(changed));
+  const version = versionOfTeam(changed, cameOrWent);
+  const now = isRemoved ? undefined : await access.ask(file, version);
   if (now && !now.ok) {
     const faults = now.diagnostics.filter(({ severity }) => severity === "error" || strict);
     return { team: { ...team, change: "broken" as const }, diagnostics: faults };
   }
 
   const earlierConfig = configAtBase(file, files);
-  const before =
-    earlierConfig === undefined
-      ? undefined
-      : (await access.ask(earlierConfig, versionOfTeam(changed), { files })).value;
+  const before = earlierConfig === undefined ? undefined : (await access.ask(earlierConfig, version, { files })).value;
   const { agents, others, files: differing } = compareVersions(before, now?.value, sources);
   const explained = new Set(differing.map(({ path }) => path));
-  const isExplained = (path: string) => explained.has(path) || (sources.length > 0 && inputs.records.includes(path));
+  const hasCause = sources.length + differing.length > 0;
+  const isExplained = (path: string) => explained.has(path) || (hasCause && inputs.records.includes(path));
+  const edited: string[] = [];
+  for (const path of touchedOutputs) {
+    const texts = () => [files.get(path)?.bytes.toString() ?? "", change.textOf(join(inputs.root, path))] as const;
+    if ((await hasEditedPart(path, before, now?.value, texts)) ?? !isExplained(path)) edited.push(path);
+  }
+  // Only the parts of others have changed, in a file that it shares with them.
+  if (before && now && !hasCause && edited.length + packages.length === 0) return undefined;
   return {
     diagnostics: [],
     team: {
@@ -154,7 +163,7 @@ async function examine(access: TeamAccess, file: string, change: GitChange, stri
       agents: agents.map((agent) => ({ ...agent, because: real(agent.because) })),
       others: others.map((each) => ({ ...each, because: real(each.because) })),
       files: differing.map((each) => ({ ...each, because: real(each.because) })),
-      edited: touchedOutputs.filter((path) => !isExplained(path)),
+      edited,
     } satisfies AffectedTeam,
   };
 }

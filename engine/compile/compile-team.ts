@@ -1,12 +1,13 @@
 import type { TeamOutputs } from "../output/compiled-output.ts";
 import type { LockfileUpdate } from "../sources/fetched-sources.ts";
+import type { Secret } from "../sources/source-file.ts";
 import { type Finding, startOf, warning } from "../support/diagnostic.ts";
 import { LOCKFILE_NAME } from "../support/names.ts";
 import { overlapFindings } from "../targets/index.ts";
 import { chooseTargets } from "./choose-targets.ts";
 import type { Compiler } from "./compiler.ts";
 import type { TeamOutline } from "./config-nodes.ts";
-import { feedbackFindings, withoutLeaks } from "./private-outputs.ts";
+import { feedbackFindings, withoutLeaks, withoutPersonal } from "./private-outputs.ts";
 import { ignoredRecordFindings, withTrackedStems } from "./tracked-outputs.ts";
 
 export interface CompiledTeam extends TeamOutputs {
@@ -32,9 +33,20 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
 
   nodes.skillFolders();
   nodes.targetKeys();
-  const destination = { shown: (path: string) => outputRoot.shown(path), wouldAdd: nodes.wouldAdd };
+  // Where git ignores the root config too, it is the whole project that is left out, and no source of it is special.
+  const wouldShare = (secret: Secret) =>
+    options.shared === true && ("value" in secret || !nodes.isIgnoredFile(options.configName));
+  const destination = {
+    shown: (path: string) => outputRoot.shown(path),
+    wouldAdd: nodes.wouldAdd,
+    wouldShare,
+  };
+  const outputsFor = (name: string) =>
+    options.shared
+      ? withoutPersonal(nodes.outputsFor(name), name, options.configName, findings)
+      : nodes.outputsFor(name);
   const targets = chosen.targets.map(({ name, folder, listed }) => {
-    const target = { name, folder, listed, outputs: withoutLeaks(nodes.outputsFor(name), destination, findings) };
+    const target = { name, folder, listed, outputs: withoutLeaks(outputsFor(name), destination, findings) };
     // A movable target has no file outside its folder, which projects commit or ignore as a whole.
     return known.get(name)?.target.movable ? target : withTrackedStems(target, outputRoot, nodes);
   });

@@ -16,6 +16,7 @@ export interface CompilerOptions {
   readonly cache: CacheSettings | undefined;
   readonly frozen?: boolean;
   readonly offline?: boolean;
+  readonly shared?: boolean;
   readonly pool?: SkillPool;
   readonly draft?: Draft;
   readonly onProgress?: (message: string) => void;

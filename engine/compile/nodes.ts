@@ -105,6 +105,7 @@ export function defineNodes(context: NodeContext, options: NodeOptions) {
     composer,
     sources: sources.reader,
     isDocument: documents.isDocument,
+    isIgnoredFile: documents.isIgnoredFile,
     takesOutput: (file: string, isPart: boolean) =>
       documents.takesOutput(file, isPart) || (isPart && settings.hasRead(file)),
     surveyAgain: survey.surveyAgain,

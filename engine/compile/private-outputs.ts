@@ -18,17 +18,24 @@ interface Destination {
   /** From a path in the output root to one relative to the root config. */
   readonly shown: (path: string) => string;
   readonly wouldAdd: (shown: string) => boolean;
+  /** Whether other people would get a file with this secret, whatever git ignores. */
+  readonly wouldShare?: (secret: Secret) => boolean;
 }
 
 /** The files that may be written. A copy can be held back, but a value is part of its file, and so fails the build. */
 export function withoutLeaks(
   files: MarkedOutput[],
-  { shown, wouldAdd }: Destination,
+  { shown, wouldAdd, wouldShare }: Destination,
   findings: Finding[],
 ): MarkedOutput[] {
   if (!files.some(({ secret }) => secret)) return files;
   const warned = new Set<string>();
   return files.filter(({ secret, path, source, artifact }) => {
+    if (secret && wouldShare?.(secret)) {
+      if ("value" in secret || !warned.has(secret.fileOf)) findings.push(sharingFinding(secret, shown(path)));
+      if ("fileOf" in secret) warned.add(secret.fileOf);
+      return "value" in secret;
+    }
     if (!secret || !wouldAdd(shown(path))) return true;
     if ("value" in secret) {
       findings.push(
@@ -62,6 +69,31 @@ export function withoutLeaks(
     warned.add(secret.fileOf);
     return false;
   });
+}
+
+function sharingFinding(secret: Secret, output: string): Finding {
+  return "value" in secret
+    ? error(secret.value, {
+        code: "private-value",
+        message: `\`${secret.value.path.join(".")}\` is set in a config that is kept out of git, and would be shared in ${output}`,
+        help: 'Write a reference such as "${TOKEN}" in its place. A value that is no secret can go in the main config.',
+      })
+    : warning(startOf(secret.fileOf), {
+        code: "private-file",
+        message: `Git ignores this source, so ${output} is left out of the outputs that are shared`,
+        help: "To share it, commit the source, or take it from git or npm.",
+      });
+}
+
+/** For outputs that are shared. The warning names no entry, since a build system may share that too. */
+export function withoutPersonal(files: MarkedOutput[], target: string, config: string, findings: Finding[]) {
+  const kept = files.filter(({ isPersonal }) => !isPersonal);
+  if (kept.length < files.length) {
+    const message = `The outputs for ${target} are shared, so personal servers, hooks and permissions are left out of them`;
+    const help = "An entry that holds no secret can go in the main config instead.";
+    findings.push(warning(startOf(config), { code: "private-file", message, help }));
+  }
+  return kept;
 }
 
 /** Outputs that are written among a skill's own files would be copied by the next build, and by each one after. */

@@ -29,6 +29,16 @@ export function draftReader(root: string, disk: Reader, { files, confinedTo }: D
     });
   }
 
+  const isDrafted = (path: string) =>
+    Boolean(files.get(path)) || (draftedIn.get(absolute(path))?.some(({ exists }) => exists) ?? false);
+  /** Git has no empty folders, so one whose files are all hidden is hidden with them. */
+  function isHidden(path: string): boolean {
+    if (isDrafted(path)) return false;
+    if (files.has(path)) return true;
+    const listing = draftedIn.has(absolute(path)) ? disk.folder(path) : MISSING;
+    return listing.kind === "folder" && listing.entries.every(({ name }) => isHidden(posix.join(path, name)));
+  }
+
   return {
     file(path) {
       const drafted = files.get(path);
@@ -47,8 +57,9 @@ export function draftReader(root: string, disk: Reader, { files, confinedTo }: D
       return drafted ? { kind: "folder", entries: [...entries.values()].sort(byName) } : listing;
     },
     realPath(path) {
-      const real = isInside(path) ? disk.realPath(path) : undefined;
-      return isInside(real) ? (real ?? (files.get(path) ? path : undefined)) : undefined;
+      if (!isInside(path)) return files.get(path) ? path : undefined;
+      const real = isHidden(path) ? undefined : disk.realPath(path);
+      return isInside(real) ? (real ?? (isDrafted(path) ? path : undefined)) : undefined;
     },
   };
 }

@@ -80,8 +80,8 @@ export class Checkout {
    * What an outcome depends on besides files. A machine that gains a signing key, for one, now has results to upload.
    */
   #request(): string {
-    const { targets, customTargets, cache, published } = this.options;
+    const { targets, customTargets, cache, published, shared } = this.options;
     const codes = customTargets.map(({ code }) => code);
-    return JSON.stringify([targets, codes, published, this.uploadsTo, cache?.problem, crc32(gitVariables())]);
+    return JSON.stringify([targets, codes, published, shared, this.uploadsTo, cache?.problem, crc32(gitVariables())]);
   }
 }

@@ -29,6 +29,8 @@ export interface TeamOptions {
   readonly frozen?: boolean;
   /** Makes no request. */
   readonly offline?: boolean;
+  /** The outputs go to other people whatever git ignores, as through a build cache, so nothing private enters them. */
+  readonly shared?: boolean;
   /** Folders that a host publishes, beyond those of the frameworks that a build recognises. No default writes there. */
   readonly published?: readonly PublishedFolder[];
   /** Give several teams one `new Map()`, and they parse a shared skill once. */

@@ -51,6 +51,21 @@ test("a skill folder that breaks the build is an input, though nothing in it was
   expect((await inputsOf(rig)).folders).toContain("skills/coding");
 });
 
+test("a bundle's inputs are those of a build into its folder, and a remembered answer follows them", async () => {
+  const rig = new Rig({ ...SMALL_TEAM, "docs/guide.md": "Guide.", "docs/other.md": "" });
+  rig.append("skillkiln.yaml", "targets: [claude-code]\n");
+  rig.append("skills/coding/SKILL.md", "See [the guide](../../docs/guide.md).\n");
+  const options = { cwd: rig.root, cache: { dir: rig.cacheDir, remote: false } };
+  for (const text of ["First.", "Second."]) {
+    rig.write({ "docs/guide.md": text });
+    await sleep(50);
+    const { files, probed, bundle } = await teamInputs({ ...options, bundle: { outDir: "out" } });
+    expect([files, probed, bundle.files].map((paths) => paths.includes("docs/guide.md"))).toEqual([false, true, true]);
+    expect(bundle.folders).not.toContain("docs");
+    expect(bundle.digest).toBe((await teamInputs({ cwd: rig.root, cache: false, outDir: "out", shared: true })).digest);
+  }
+});
+
 test("a remembered answer gives way to every change that matters, and to no other", async () => {
   const rig = new Rig({ ...SMALL_TEAM, "skills/coding/run.sh": "true" });
   const digests = new Set();

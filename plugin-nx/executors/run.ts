@@ -4,6 +4,7 @@ import type { ExecutorContext } from "@nx/devkit";
 import { type BuildOptions, CACHE_WARNING, openTeam, type TeamOptions } from "../../engine/index.ts";
 import { faultInOptions } from "../../engine/support/option-kinds.ts";
 import { BUNDLES, checkTaskOptions, type TaskOptions, teamOptionsOf } from "../options.ts";
+import { withoutPrivateWarnings } from "./private-warnings.ts";
 import { repairCommand } from "./repair.ts";
 import { reportOf } from "./report.ts";
 
@@ -76,8 +77,8 @@ export class Runner {
     }
     // As on a cache hit. Otherwise, Nx would store and share whatever else lies there.
     rmSync(join(root, folder), { recursive: true, force: true });
-    // A lockfile written now would be missing after a hit.
-    return this.#build(task, { outDir: join(root, folder), frozen: true }, {});
+    // A lockfile written now would be missing after a hit. Nx's caches take the folder, though git ignores it.
+    return this.#build(task, { outDir: join(root, folder), frozen: true, shared: true }, {});
   }
 
   async #build({ project, options }: Task, fixed: TeamOptions, how: BuildOptions): Promise<Outcome> {
@@ -94,11 +95,10 @@ export class Runner {
     // The config itself is the plugin's own choice, so a fault in that is not the options'.
     const fault = faultInOptions(result.diagnostics, { ...options, config: undefined });
     if (fault !== undefined) throw new Error(fault);
-    const diagnostics = result.diagnostics.filter(
-      ({ code, message }) => code !== CACHE_WARNING || this.#isNew(message),
-    );
+    const { result: shown, note } = fixed.shared ? withoutPrivateWarnings(result, team.root) : { result, note: "" };
+    const diagnostics = shown.diagnostics.filter(({ code, message }) => code !== CACHE_WARNING || this.#isNew(message));
     const setting = { root: team.root, workspaceRoot: root, repair: repairCommand(project, options, this.#context) };
-    return { success: result.ok, terminalOutput: reportOf({ ...result, diagnostics }, setting) };
+    return { success: result.ok, terminalOutput: note + reportOf({ ...result, diagnostics }, setting) };
   }
 
   #isNew(cacheWarning: string): boolean {
