@@ -6,6 +6,7 @@ export { MODULE_ID, moduleIdOf, moduleIdsOf } from "./app/module-ids.ts";
 export { moduleTypesOf } from "./app/module-types.ts";
 export type { PublishedFolder } from "./app/published-folders.ts";
 export { defaultTypesFile, stateOfTypes } from "./app/types-file.ts";
+export { withoutIgnored } from "./app/without-ignored.ts";
 export type { Agent, Prompt } from "./artifacts/agent.ts";
 export type { Command } from "./artifacts/command.ts";
 export type { Artifacts, KindName } from "./artifacts/index.ts";

@@ -99,10 +99,12 @@ export class HostedTeam {
     return this.#errorFor(this.ok ? [] : (this.latest?.result.diagnostics ?? []));
   }
 
-  /** Why the app's visitors must not get the things with these ids, if they must not. */
-  async leakIn(ids: readonly string[]): Promise<LocatedError | undefined> {
+  /** What is private in the things with these ids, if anything is. Without an `error`, others may get them all the same. */
+  async leakIn(ids: readonly string[]): Promise<{ error: LocatedError | undefined; text: string } | undefined> {
     const { diagnostics } = await this.team.publishable(ids, AS_LAST_SEEN);
-    return this.#errorFor(diagnostics.filter(({ code }) => code === "private-value"));
+    const leaks = diagnostics.filter(({ code }) => code === "private-value" || code === "private-file");
+    const fatal = leaks.filter(({ severity }) => severity === "error" || this.#options.strict);
+    return leaks.length === 0 ? undefined : { error: this.#errorFor(fatal), text: this.format(leaks) };
   }
 
   /** The first fault with its frame, and the others in brief. */

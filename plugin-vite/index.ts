@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { type Plugin, type ResolvedConfig, version } from "vite";
+import { gitTreatmentOf } from "../engine/index.ts";
 import { BundleWatch } from "./bundle-watch.ts";
 import { settingsError } from "./errors.ts";
 import { PUBLIC_ID, RESOLVED_ID } from "./modules.ts";
@@ -78,17 +80,22 @@ export default function skillkiln(options: SkillkilnOptions = {}): Plugin {
       },
     },
 
-    async generateBundle(_, bundle) {
-      if (this.environment.config.consumer !== "client") return;
+    async generateBundle({ dir }, bundle) {
+      const { consumer, build, root } = this.environment.config;
       const project = projectOf(this);
-      const assets = assetsOf(project);
+      const isForOthers = () =>
+        consumer === "client" ||
+        (build.write && gitTreatmentOf(resolve(root, dir ?? build.outDir), "folder") === "added");
+      const assets = consumer === "client" ? assetsOf(project) : [];
       if (!Array.isArray(assets)) return this.error(assets);
       const bundled = Object.values(bundle).flatMap((each) => (each.type === "chunk" ? each.moduleIds : []));
       for (const hosted of project.teams) {
         const prompts = assets.flatMap((asset) => (asset.hosted === hosted ? `agents/${asset.agent}` : []));
         const ids = [...project.modules.contentsOf(hosted, bundled), ...prompts];
         const leak = ids.length > 0 && (await hosted.leakIn(ids));
-        if (leak) return this.error(leak);
+        if (!leak || !isForOthers()) continue;
+        if (leak.error) return this.error(leak.error);
+        project.config.logger.warn(leak.text);
       }
       for (const asset of assets) {
         const source = (await contentOf(asset)) ?? this.error(project.failure ?? `${asset.agent} has errors`);

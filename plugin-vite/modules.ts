@@ -12,6 +12,7 @@ import { TEAM_ID } from "../engine/support/names.ts";
 import { type LocatedError, unlocated } from "./errors.ts";
 import type { HostedTeam } from "./hosted-team.ts";
 import { Importers } from "./importers.ts";
+import type { ListFilter } from "./list-filter.ts";
 
 export const PUBLIC_ID = /^virtual:skillkiln(\/|$)/;
 export const RESOLVED_ID = /^\0virtual:skillkiln(\/|$)/;
@@ -39,6 +40,7 @@ async function itemsOf(hosted: HostedTeam, ids: readonly string[]) {
 /** Only the modules that something has imported are ever made, or made again. */
 export class VirtualModules {
   readonly #teams: readonly HostedTeam[];
+  readonly #lists: ListFilter;
   readonly #served = new Map<string, Served>();
   /** Imports that failed, and may work after the next build. */
   readonly #refused = new Set<string>();
@@ -48,8 +50,9 @@ export class VirtualModules {
   readonly #catchUp: () => Promise<void>;
 
   /** `catchUp` resolves once the teams have taken in what is on disk. */
-  constructor(teams: readonly HostedTeam[], catchUp: () => Promise<void>) {
+  constructor(teams: readonly HostedTeam[], lists: ListFilter, catchUp: () => Promise<void>) {
     this.#teams = teams;
+    this.#lists = lists;
     this.#catchUp = catchUp;
   }
 
@@ -139,10 +142,20 @@ export class VirtualModules {
       const [from] = (await itemsOf(hosted, [item])) ?? [];
       if (from) return { hosted, from, item, code: itemCode(from) };
     } else if (kind) {
-      return { hosted, from: overview, code: listCode(overview, kind, this.#teams.length > 1) };
+      return {
+        hosted,
+        from: overview,
+        code: listCode(this.#lists.apply(overview, kind), kind, this.#teams.length > 1),
+      };
     } else {
       const programs = await hosted.programs();
-      if (programs) return { hosted, from: overview, programs, code: teamCode(overview) + programsCode(programs) };
+      if (programs)
+        return {
+          hosted,
+          from: overview,
+          programs,
+          code: teamCode(this.#lists.apply(overview, "agents")) + programsCode(programs),
+        };
     }
     return this.#failure() ?? unlocated(`${shown} changed while it was being made.`);
   }

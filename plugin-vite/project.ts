@@ -14,6 +14,7 @@ import {
 import { faultInOptions } from "../engine/support/option-kinds.ts";
 import { type LocatedError, unlocated } from "./errors.ts";
 import { HostedTeam } from "./hosted-team.ts";
+import { ListFilter } from "./list-filter.ts";
 import { VirtualModules } from "./modules.ts";
 import type { SkillkilnOptions } from "./options.ts";
 import { folderHolds, publishedByVite } from "./public-files.ts";
@@ -32,6 +33,7 @@ export class Project {
   readonly options: SkillkilnOptions;
   readonly teams: readonly HostedTeam[];
   readonly modules: VirtualModules;
+  readonly lists: ListFilter;
   /** Hears of each build of each team, once the team has taken it in. */
   afterBuild: ((hosted: HostedTeam, event: WatchEvent) => Promise<void>) | undefined;
   readonly #owned: { close(): unknown }[] = [];
@@ -46,7 +48,8 @@ export class Project {
     this.options = options;
     const { root, logger } = config;
     this.teams = [options.config].flat().map((path) => new HostedTeam(this.teamOptions(path)));
-    this.modules = new VirtualModules(this.teams, () => this.#catchUp());
+    this.lists = new ListFilter(config);
+    this.modules = new VirtualModules(this.teams, this.lists, () => this.#catchUp());
     // A framework such as Nuxt has Vite's root in a subfolder of the project, which is where its tsconfig.json looks.
     const isAbove = options.config === undefined && !folderHolds(root, (this.teams[0] as HostedTeam).team.root);
     const project = isAbove ? (packageAround(root) ?? root) : root;

@@ -5,12 +5,14 @@ import { moduleIdOf, type PublishedFolder, suggest } from "../engine/index.ts";
 import { unique } from "../engine/support/collections.ts";
 import { type LocatedError, unlocated } from "./errors.ts";
 import type { HostedTeam } from "./hosted-team.ts";
+import type { ListFilter } from "./list-filter.ts";
 import type { SkillkilnOptions } from "./options.ts";
 
 interface Setting {
   readonly config: ResolvedConfig;
   readonly options: SkillkilnOptions;
   readonly teams: readonly HostedTeam[];
+  readonly lists: ListFilter;
 }
 
 interface Asset {
@@ -44,12 +46,13 @@ function bundleFolders({ root, environments }: ResolvedConfig): string[] {
 }
 
 /** The prompts that the `assets` option asks for. */
-export function assetsOf({ options: { assets }, teams }: Setting): Asset[] | LocatedError {
+export function assetsOf({ options: { assets }, teams, lists }: Setting): Asset[] | LocatedError {
   if (!assets) return [];
   const all = teams.flatMap((hosted) => {
     const { lastGood } = hosted;
     const folder = lastGood && teams.length > 1 ? `agents/${posix.basename(moduleIdOf(lastGood))}` : "agents";
-    return (lastGood?.agents ?? []).map(({ name }) => ({ fileName: `${folder}/${name}.md`, hosted, agent: name }));
+    const team = lastGood && assets === true ? lists.apply(lastGood, "agents") : lastGood;
+    return (team?.agents ?? []).map(({ name }) => ({ fileName: `${folder}/${name}.md`, hosted, agent: name }));
   });
   if (assets === true) return all;
   const names = new Set(all.map(({ agent }) => agent));

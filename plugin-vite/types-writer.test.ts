@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { GitRig } from "../e2e/testing/git-rig.ts";
 import { TypesWriter } from "./types-writer.ts";
 
-const teamWith = (name) => ({ name: "team", agents: [{ name }], texts: [], flows: [], declarations: "" });
+const teamWith = (name) => ({ name: "team", agents: [{ name }], texts: [], ignored: [], flows: [], declarations: "" });
 
 test("types that were made before git changed the tree are never written over what git put there", async () => {
   const rig = new GitRig({ "README.md": "" });

@@ -2,7 +2,14 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { type Logger, normalizePath } from "vite";
-import { defaultTypesFile, gitActivityAround, moduleTypesOf, type Overview, stateOfTypes } from "../engine/index.ts";
+import {
+  defaultTypesFile,
+  gitActivityAround,
+  gitTreatmentOf,
+  moduleTypesOf,
+  type Overview,
+  stateOfTypes,
+} from "../engine/index.ts";
 
 const LOOK_AGAIN_MS = 200;
 
@@ -62,7 +69,7 @@ export class TypesWriter {
   }
 
   #tryWriting(mayWrite: () => boolean): string | undefined {
-    const text = moduleTypesOf(this.#teams);
+    const text = moduleTypesOf(this.#teams, () => gitTreatmentOf(this.path, "file") === "added");
     try {
       const state = stateOfTypes(this.path, text);
       if (state === "current") return undefined;

@@ -3,10 +3,13 @@ import type { Overview } from "../queries/overview.ts";
 import { unique } from "../support/collections.ts";
 import { MODULE_ID, moduleIdOf, moduleIdsOf } from "./module-ids.ts";
 import { TYPES_MARK } from "./types-file.ts";
+import { withoutIgnored } from "./without-ignored.ts";
 
 const UNCHECKED = "// biome-ignore-all format: generated\n/* eslint-disable */\n";
 
-export function moduleTypesOf(teams: readonly Overview[]): string {
+/** `wouldAdd` says whether git would add the types' file, which must then name no source that git ignores. */
+export function moduleTypesOf(all: readonly Overview[], wouldAdd: () => boolean = () => true): string {
+  const teams = all.some(({ ignored }) => ignored.length > 0) && wouldAdd() ? all.map(withoutIgnored) : all;
   const [first] = teams as [Overview];
   const owners = new Map<string, number>();
   for (const id of teams.flatMap(moduleIdsOf)) owners.set(id, (owners.get(id) ?? 0) + 1);

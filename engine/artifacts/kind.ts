@@ -74,5 +74,7 @@ export interface ArtifactLoader<Value extends Artifact> {
     readonly declaration: unknown;
     readonly skills: readonly string[];
     readonly file?: string;
+    /** Git ignores that file. */
+    readonly isIgnored?: boolean;
   };
 }

@@ -96,6 +96,9 @@ export function markdownLoader<Entry extends NamedSource, Value extends Markdown
   return {
     names,
     load: (name, recipient) => complete(sources.open(kind, named(name), recipient), named(name), recipient),
-    ingredientsOf: (name) => ({ declaration: named(name), skills: [], file: named(name).file }),
+    ingredientsOf: (name) => {
+      const declaration = named(name);
+      return { declaration, skills: [], file: declaration.file, isIgnored: declaration.isIgnored };
+    },
   };
 }

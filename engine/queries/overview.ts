@@ -4,6 +4,7 @@ import { byReference } from "../config/declarations.ts";
 import type { TeamDefinition } from "../config/team-definition.ts";
 import type { FlowView } from "../plan/index.ts";
 import { flowView, stateDeclarations } from "../plan/index.ts";
+import { ignoredSourcesOf } from "./ignored-sources.ts";
 import { textIdsOf } from "./texts.ts";
 
 /** A team's shape, without any skill's text. */
@@ -15,6 +16,8 @@ export interface Overview {
   readonly agents: readonly AgentSummary[];
   /** The ids of the shipped skills, the commands and the rules, such as `rules/style`. */
   readonly texts: readonly string[];
+  /** The ids of the agents and texts whose sources git ignores, such as `agents/mine`. */
+  readonly ignored: readonly string[];
   /** The first flow. Without steps if the config has no flow. It can be drawn even when it has faults. */
   readonly flow: FlowView;
   /** Every flow, each with its name and its orchestrator. The one under `team` comes first. */
@@ -45,8 +48,9 @@ export const overview: Query<Overview> = (compiler) => {
   const markdown =
     definition.setup.sources.length === 0 ? [] : outline.agents.filter((name) => nodes.agentDefinition(name).markdown);
   const descriptions = new Map(markdown.map((name) => [name, nodes.descriptionOf(name)]));
+  const ignored = [...ignoredSourcesOf(compiler).keys()];
   // These can change while the config does not.
-  const sources = JSON.stringify([texts, [...descriptions]]);
+  const sources = JSON.stringify([texts, ignored, [...descriptions]]);
   let value = known.get(definition)?.sources === sources ? known.get(definition)?.value : undefined;
   if (!value) {
     const inputs = nodes.flowInputs();
@@ -62,6 +66,7 @@ export const overview: Query<Overview> = (compiler) => {
         return { name, description: descriptions.get(name) ?? nodes.agentDefinition(name).description, compose };
       }),
       texts,
+      ignored,
       flow: views[0]!,
       flows: definition.flows.length > 0 ? views : [],
       declarations: stateDeclarations(inputs),

@@ -21,10 +21,10 @@ export interface CompiledText {
   readonly files: readonly { readonly path: string; readonly source: string }[];
 }
 
-const KINDS = ["skill", "command", "rule"] as const;
+export const TEXT_KINDS = ["skill", "command", "rule"] as const;
 
 export function textIdsOf({ nodes }: Compiler): string[] {
-  return KINDS.flatMap((kind) =>
+  return TEXT_KINDS.flatMap((kind) =>
     nodes
       .loaderOf(kind)
       .names()
@@ -36,7 +36,7 @@ const lastOf = memoized<Compiler, Map<string, CompiledText>>(() => new Map());
 
 export function loadText(compiler: Compiler, id: string, recipient: Recipient): CompiledText {
   const [, kind = "", name = ""] = /^(\w+)s\/(.*)$/.exec(id) ?? [];
-  const source = compiler.nodes.loaderOf(kind).load(name, recipient) as Artifacts[(typeof KINDS)[number]];
+  const source = compiler.nodes.loaderOf(kind).load(name, recipient) as Artifacts[(typeof TEXT_KINDS)[number]];
   const version = source.versionFor(undefined);
   return {
     id,

@@ -29,9 +29,10 @@ export async function typesWrites(session: Session, stampIds: Set<Id>): Promise<
   // A build into another folder, such as Nx's bundle, must write nothing outside it.
   if (options.outDir !== undefined) return [];
   const file = typesFileOf(new AppFolder(options.root, ".", stamps, stampIds), options.root);
-  const content = file === undefined ? null : await untilReady(() => session.moduleTypes(""));
-  if (file === undefined || content === null) return [];
+  if (file === undefined) return [];
   const path = relativeTo(options.root, resolve(options.root, file));
+  const content = await untilReady(() => session.moduleTypes(path));
+  if (content === null) return [];
   const stampId = outputStampId(path, digestOf(content));
   stampIds.add(stampId);
   if (stamps.isTrusted(stampId)) return [];

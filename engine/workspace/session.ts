@@ -30,8 +30,8 @@ export class Session {
   readonly checkout: Checkout;
   readonly compiler: Compiler;
   readonly savedResults: SavedResults;
-  /** The types of Vite's modules. It is a node, so that a skill edit need not work them out again. */
-  readonly moduleTypes: (argument: "") => string | null;
+  /** The types of Vite's modules, for a file. It is a node, so that a skill edit need not work them out again. */
+  readonly moduleTypes: (file: string) => string | null;
   readonly #stores: Stores;
   readonly #savedAnswers: SavedAnswers;
 
@@ -40,10 +40,10 @@ export class Session {
     this.checkout = checkout;
     this.#stores = new Stores(options.cache, options.offline || options.draft !== undefined);
     this.compiler = new Compiler(options, stamps, () => this.#stores.open());
-    this.moduleTypes = this.compiler.graph.view("module-types", () => {
+    this.moduleTypes = this.compiler.graph.view("module-types", (file) => {
       const [{ overview }, { moduleTypesOf }] = typesModule();
       const team = overview(this.compiler, []);
-      return team ? moduleTypesOf([team]) : null;
+      return team ? moduleTypesOf([team], () => this.compiler.nodes.wouldAdd(file)) : null;
     });
     this.savedResults = new SavedResults(this.compiler, checkout, this.#stores);
     this.#savedAnswers = new SavedAnswers(this.compiler, options, this.#stores);
