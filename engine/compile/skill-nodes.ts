@@ -151,11 +151,14 @@ export function defineSkillNodes(
     return { ...parsed, variant, analysis: { ...varied.analysis, findings: [] } };
   });
 
-  /** What the second thread needs to parse a skill. Undefined if the skill has a fault, which its node will report. */
+  /**
+   * What the second thread needs to parse a skill. Undefined if the skill has a fault, which its node will report.
+   * The bytes are kept, since an agent that changes the skill needs its text again.
+   */
   function analysisJobOf(argument: string): (AnalysisJob & { bytes: Buffer }) | undefined {
     const job = findSkillFiles(argument);
     return job?.digest
-      ? { input: job.input, digest: job.digest, bytes: files.bytesWith(job.input.file, job.digest) }
+      ? { input: job.input, digest: job.digest, bytes: files.keptBytes(job.input.file, job.digest) }
       : undefined;
   }
 
