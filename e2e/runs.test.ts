@@ -381,28 +381,6 @@ describe("a file location", () => {
     expect(replies.flatMap(({ ok, run }) => (ok ? run : []))).toEqual([project.read("work/spec.md")]);
   });
 
-  test("of a run that an older script began tells another run's value from an edit", () => {
-    const project = new Project(building);
-    const forgetClaims = () => {
-      for (const [name, text] of Object.entries(project.tree(".skillkiln-runs/.written")))
-        if (text) project.remove(`.skillkiln-runs/.written/${name}`);
-    };
-    const [first, second] = ["First.", "Second."].map((spec) => {
-      const { run } = design(project, spec);
-      forgetClaims();
-      const note =
-        "The run itself saves it in the file work/spec.md. Do not write that file. Where it differs from a value given here, a person has edited it, and the file counts.";
-      const program = `.skillkiln-runs/${run}/program.json`;
-      project.write({ [program]: project.read(program).replaceAll('"field":"spec"', `$&,"note":"${note}"`) });
-      return run;
-    });
-    const brief = briefOf(project.call(["answer", first, "ask-2-v1", "yes"]));
-    expect(brief).toContain("```text\nFirst.\n```");
-    expect(brief).not.toContain("counts");
-    project.append("work/spec.md", " Mine.");
-    expect(briefOf(project.call(["answer", second, "ask-2-v1", "yes"]))).toContain("Second. Mine.");
-  });
-
   test("gives the map the list as a person left it, or refuses the answer and says why", () => {
     const project = new Project({
       state: { tasks: { type: "list<string>", location: { file: "tasks.json" } } },

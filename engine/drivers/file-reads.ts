@@ -4,10 +4,9 @@ import type { Program, Values } from "../run/program.ts";
 import { Refusal } from "../run/run.ts";
 import { memberAt } from "../run/state.ts";
 import type { Ticket } from "../run/ticket.ts";
-import { claimOn, isMarked, otherHolderOf, setClaim } from "./file-claims.ts";
+import { claimOn, otherHolderOf, setClaim } from "./file-claims.ts";
 import { progressOf } from "./file-progress.ts";
 import { changeInFile, type FileField, fileFieldsOf, valueInFile } from "./file-values.ts";
-import { fs, path } from "./node.ts";
 import { isFileIn } from "./project-paths.ts";
 import type { RunFolder } from "./run-folder.ts";
 
@@ -41,10 +40,7 @@ export function isOwnFile(folder: RunFolder, { name, file }: FileField): boolean
   const isBehind = saved !== run.walk.scope.writesOf(name);
   if (isBehind || !Object.hasOwn(run.state, name) || !isFileIn(root, file)) return false;
   const claim = claimOn(root, file);
-  if (claim) return claim.run === id && claim.field === name;
-  // An older run.mjs made no claims, so only the text can tell an edit from another run's value.
-  const isSomeRuns = () => isMarked(root, file, fs.readFileSync(path.join(root, file), "utf8"));
-  return saved > 0 && (!changeOf(folder, { name, file }) || !isSomeRuns());
+  return claim?.run === id && claim.field === name;
 }
 
 const changeOf = ({ root, run }: RunFolder, { name, file }: FileField) =>

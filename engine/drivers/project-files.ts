@@ -105,7 +105,7 @@ function saveField(folder: RunFolder, { name, file }: FileField, hasSaved: boole
   // The agent may have saved its result there itself.
   const isSomeRuns = present === undefined || present.trim() === text?.trim() || isMarked(root, file, present);
   if (!isSomeRuns) {
-    const isEditOfOurs = hasSaved && (claimOn(root, file)?.run ?? id) === id;
+    const isEditOfOurs = hasSaved && claimOn(root, file)?.run === id;
     if (!isEditOfOurs) throw new Refusal(`${name} cannot be saved in ${file}. ${NEVER_REPLACED}`);
     const copy = folder.file(`edited-${run.journal.entries.length}-${path.basename(target)}`);
     fs.copyFileSync(target, copy);

@@ -6,13 +6,10 @@ import type { Ticket } from "./ticket.ts";
 /** Whether a field's file has this run's value. */
 export type IsOwnFile = (field: Field & { readonly file: string }) => boolean;
 
-/** Older programs end the note of such a field with this, which is untrue of a file that another run wrote. */
-const STORED_FILE_NOTE = / ?The run itself saves it in the file .* and the file counts\.$/;
-
 function withFileNote({ fields }: Program<unknown>, path: Path, noteOn: (name: string, file: string) => string) {
   const { name, file } = fields.find((field) => isIn(field.name, path)) ?? {};
   if (name === undefined || file === undefined) return path.note;
-  return `${path.note?.replace(STORED_FILE_NOTE, "") ?? ""} ${noteOn(name, file)}`.trim();
+  return `${path.note ?? ""} ${noteOn(name, file)}`.trim();
 }
 
 export function noteForWriter(program: Program<unknown>, path: Path, { kind }: Ticket) {

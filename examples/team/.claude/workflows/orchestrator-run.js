@@ -257,12 +257,10 @@ function outcomeOf$1({ visit: { scope }, test: { subject, operator, against } })
 	return compare(scope.read(subject), operator, right);
 }
 // engine/run/file-notes.ts
-/** Older programs end the note of such a field with this, which is untrue of a file that another run wrote. */
-const STORED_FILE_NOTE = / ?The run itself saves it in the file .* and the file counts\.$/;
 function withFileNote({ fields }, path, noteOn) {
 	const { name, file } = fields.find((field) => isIn(field.name, path)) ?? {};
 	if (name === void 0 || file === void 0) return path.note;
-	return `${path.note?.replace(STORED_FILE_NOTE, "") ?? ""} ${noteOn(name, file)}`.trim();
+	return `${path.note ?? ""} ${noteOn(name, file)}`.trim();
 }
 function noteForWriter(program, path, { kind }) {
 	const caution = kind === "outside" ? " It may have an earlier value, so ask the user before you go by it." : "";

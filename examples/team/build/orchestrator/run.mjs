@@ -360,12 +360,10 @@ function outcomeOf({ visit: { scope }, test: { subject, operator, against } }) {
 	return compare(scope.read(subject), operator, right);
 }
 // engine/run/file-notes.ts
-/** Older programs end the note of such a field with this, which is untrue of a file that another run wrote. */
-const STORED_FILE_NOTE = / ?The run itself saves it in the file .* and the file counts\.$/;
 function withFileNote({ fields }, path, noteOn) {
 	const { name, file } = fields.find((field) => isIn(field.name, path)) ?? {};
 	if (name === void 0 || file === void 0) return path.note;
-	return `${path.note?.replace(STORED_FILE_NOTE, "") ?? ""} ${noteOn(name, file)}`.trim();
+	return `${path.note ?? ""} ${noteOn(name, file)}`.trim();
 }
 function noteForWriter(program, path, { kind }) {
 	const caution = kind === "outside" ? " It may have an earlier value, so ask the user before you go by it." : "";
@@ -1341,15 +1339,9 @@ function claimInputFiles(folder, fields) {
 /** Whether the file has this run's value, or an edit of it. */
 function isOwnFile(folder, { name, file }) {
 	const { root, id, run } = folder;
-	const saved = progressOf(folder).writes.get(name) ?? 0;
-	if (saved !== run.walk.scope.writesOf(name) || !Object.hasOwn(run.state, name) || !isFileIn(root, file)) return false;
+	if ((progressOf(folder).writes.get(name) ?? 0) !== run.walk.scope.writesOf(name) || !Object.hasOwn(run.state, name) || !isFileIn(root, file)) return false;
 	const claim = claimOn(root, file);
-	if (claim) return claim.run === id && claim.field === name;
-	const isSomeRuns = () => isMarked(root, file, fs.readFileSync(path.join(root, file), "utf8"));
-	return saved > 0 && (!changeOf(folder, {
-		name,
-		file
-	}) || !isSomeRuns());
+	return claim?.run === id && claim.field === name;
 }
 const changeOf = ({ root, run }, { name, file }) => changeInFile(root, file, run.program.state.properties[name], memberAt(run.state, [name]));
 /**
@@ -1467,7 +1459,7 @@ function saveField(folder, { name, file }, hasSaved, warnings) {
 	if (present === void 0 && text === void 0) return;
 	refuseIfHeld(folder, file);
 	if (!(present === void 0 || present.trim() === text?.trim() || isMarked(root, file, present))) {
-		if (!(hasSaved && (claimOn(root, file)?.run ?? id) === id)) throw new Refusal(`${name} cannot be saved in ${file}. ${NEVER_REPLACED}`);
+		if (!(hasSaved && claimOn(root, file)?.run === id)) throw new Refusal(`${name} cannot be saved in ${file}. ${NEVER_REPLACED}`);
 		const copy = folder.file(`edited-${run.journal.entries.length}-${path.basename(target)}`);
 		fs.copyFileSync(target, copy);
 		warnings.push(`A step has written ${name} since ${file} was edited. The edited file is kept as ${copy}`);
