@@ -137,6 +137,39 @@ describe("two teams that write into one project", () => {
       expect([build(rig, second).codes, deniedIn(rig)]).toEqual([[], all]);
     });
 
+    describe.each(["merge", "rebase"])("and a %s in which one of them removed an entry", (operation) => {
+      function removing(keptByHand = false) {
+        const rig = new GitRig({ ...denying("a", "a1", "old"), ...denying("b", "b1") });
+        for (const name of ["a", "b"]) build(rig, name);
+        rig.commit();
+        rig.git("checkout", "-qb", "other");
+        rig.write(denying("a", "a1"));
+        build(rig, "a");
+        if (keptByHand) rig.replace(SETTINGS, '"Bash(b1:*)"', '"Bash(b1:*)",\n      "Bash(old:*)"');
+        rig.commit();
+        rig.git("checkout", "-q", "-");
+        rig.write(denying("b", "b1", "b2"));
+        build(rig, "b");
+        rig.commit();
+        expect(() => rig.git(operation, "other")).toThrow();
+        return rig;
+      }
+
+      test.each([undefined, "--ours", "--theirs"])("the entry goes, after a checkout of %s", (side) => {
+        const rig = removing();
+        if (side) rig.git("checkout", side, SETTINGS);
+        for (const name of ["b", "a"]) expect(build(rig, name).codes).toEqual([]);
+        expect(deniedIn(rig)).toEqual(["Bash(a1:*)", "Bash(b1:*)", "Bash(b2:*)"]);
+      });
+
+      test("it stays if that side has kept it by hand", () => {
+        const rig = removing(true);
+        rig.git("checkout", "other", "--", SETTINGS);
+        for (const name of ["b", "a"]) expect(build(rig, name).codes).toEqual([]);
+        expect(deniedIn(rig)).toContain("Bash(old:*)");
+      });
+    });
+
     test("a conflict with an entry of the user's is left to them", () => {
       const rig = conflicted((own) => own.replace(SETTINGS, '"Bash(a2:*)",', '"Bash(a2:*)", "Bash(mine:*)",'));
       const before = rig.read(SETTINGS);
@@ -170,6 +203,13 @@ describe("a rule's block that was moved with its folder", () => {
     rig.write({ [`rules/${name}.md`]: scoped("src/http/**", "Use gRPC.") });
     expect(rig.json().codes).toEqual([]);
     expect(rig.read("src/http/AGENTS.md").match(/Use \w+/g)).toEqual(["Use gRPC"]);
+  });
+
+  test("fails --check, and is removed, if no rule is written there", () => {
+    const rig = moved();
+    rig.write({ "rules/style.md": "Write plainly.\n" });
+    expect(rig.json(["--check"]).drift).toContainEqual({ file: "src/http/AGENTS.md", kind: "leftover" });
+    expect([rig.json().codes, rig.addableWith("REST")]).toEqual([[], []]);
   });
 
   test("stays if it was edited since", () => {

@@ -26,6 +26,7 @@ import { mergeTargets } from "./merge-targets.ts";
 import type { OutputRoot } from "./output-root.ts";
 import { includeClaims } from "./records/adoption-claims.ts";
 import { LastWritten } from "./records/last-written.ts";
+import { includePartsKnownToGit } from "./records/parts-known-to-git.ts";
 import { type OwnedOutput, parseRecord, RECORD_FORMAT } from "./records/record-format.ts";
 import { type RecordUpdate, recordUpdateFor, type TargetOwnership } from "./records/record-updates.ts";
 import { type RecordMemo, Records, type StoredRecord } from "./records/records.ts";
@@ -68,6 +69,7 @@ export async function compareWithDisk(compiled: TeamOutputs, context: OutputCont
   changes.errors.push(...findings, ...newerFormats(outputRoot, records.own));
   if (changes.errors.length > 0) return { changes, records, wanted, updates: [], obsolete: [] };
 
+  if (context.repository) await includePartsKnownToGit(records, outputRoot, context.repository);
   const unbuilt = await unbuiltTargets(team, records, wanted, context);
   const kept = new Set(unbuilt.flatMap(({ outputs }) => outputs.map(outputKey)));
   const stale = new Map<string, OwnedOutput>();
@@ -196,13 +198,7 @@ async function compareParts(
     const isReplaced = removal !== -1;
     if (isReplaced) changes.removals.splice(removal, 1);
     const isHere = ({ path }: OwnedOutput) => names.includes(path);
-    const file = {
-      path: names[0] as string,
-      wanted: wanted.filter(isHere),
-      stale: stale.filter(isHere),
-      staleAnywhere: stale,
-      isReplaced,
-    };
+    const file = { path: names[0] as string, wanted: wanted.filter(isHere), stale: stale.filter(isHere), isReplaced };
     const contents = digestOf(JSON.stringify(file.wanted.map(({ part, digest }) => [part, digest])));
     const stampId = outputStampId(outputRoot.shown(file.path), contents);
     changes.stampIds.add(stampId);

@@ -14,8 +14,6 @@ export interface SharedFile {
   readonly stampId: Id;
   readonly wanted: readonly CompiledOutput[];
   readonly stale: readonly OwnedOutput[];
-  /** The stale parts of all files. If a folder was moved, some of them are now in this one. */
-  readonly staleAnywhere: readonly OwnedOutput[];
   /** `adopt` has handed over the text around the blocks, which is to go. */
   readonly isReplaced?: boolean;
 }

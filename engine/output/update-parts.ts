@@ -2,7 +2,6 @@
 
 import { digestOf } from "../../cache/digest.ts";
 import { error, startOf } from "../support/diagnostic.ts";
-import { carriedAlong } from "./carried-parts.ts";
 import { type Comparison, handOver } from "./compare-files.ts";
 import { type CompiledOutput, type ContentOf, outputKey } from "./compiled-output.ts";
 import { editedMember, editedMembers } from "./edited-members.ts";
@@ -51,7 +50,6 @@ export async function updatedText(comparison: Comparison, file: SharedFile, save
   }
 
   const present: Parts = versions[0] ?? new Map();
-  const carried = versions.length > 1 ? [] : carriedAlong(comparison, file, saved, present);
   const { lookalikes, agreed, disputed } = lookalikesIn(comparison, file, saved, sides[0], present);
   for (const id of new Set(disputed))
     changes.conflicts.push({ finding: editedMember(shown, id, lookalikes.get(id) as string) });
@@ -68,10 +66,8 @@ export async function updatedText(comparison: Comparison, file: SharedFile, save
       changes.errors.push(oneFileByTwoNames(outputRoot.shown(twin.path), outputRoot.shown(output.path)));
     wanted.set(idOf(output), twin);
   }
-  const removed = new Set([...file.stale.map(idOf), ...carried].filter((id) => !wanted.has(id)));
-  for (const output of outputs.filter(
-    (each) => !changes.usersOwn.has(outputKey(each)) && !carried.includes(idOf(each)),
-  )) {
+  const removed = new Set(file.stale.map(idOf).filter((id) => !wanted.has(id)));
+  for (const output of outputs.filter((each) => !changes.usersOwn.has(outputKey(each)))) {
     if (!isOursToChange(comparison, output, wanted.get(idOf(output)), versions, format)) removed.delete(idOf(output));
   }
 

@@ -37,3 +37,16 @@ export function gitActivityAround(folder: string): GitActivity {
   const command = isLocked ? `a command that holds ${index}.lock` : isRecent ? "a command" : undefined;
   return { operation: marked ?? command, index, indexChangedAt };
 }
+
+/** For each operation that merges: the marker that it is under way, and the commit that it brings into HEAD. */
+const OTHER_SIDES = [
+  ["MERGE_HEAD", "MERGE_HEAD"],
+  ["CHERRY_PICK_HEAD", "CHERRY_PICK_HEAD"],
+  ["REVERT_HEAD", "REVERT_HEAD^"],
+  ["rebase-merge", "REBASE_HEAD"],
+  ["rebase-apply", "REBASE_HEAD"],
+] as const;
+
+export function otherSideOfMerge({ folder }: Repository): string | undefined {
+  return OTHER_SIDES.find(([marker]) => existsSync(join(folder, marker)))?.[1];
+}
