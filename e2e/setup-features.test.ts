@@ -23,7 +23,12 @@ test("a variable keeps its text, however much that looks like a number", () => {
     ...configFor("[claude-code]", "agents: ./agents"),
     "agents/a.md": agent("a", uses, `${vars}\n`),
   });
-  for (const rig of [inConfig, inAgent]) {
+  const anchored = `${vars.replace("vars:", "x-shared: &shared")}
+skills:
+  atomic: { uses: ./uses }
+  composed: { a: { compose: [uses], description: Does., vars: { <<: *shared } } }`;
+  const byAlias = new Rig({ ...configFor("[claude-code]", anchored), "uses/SKILL.md": skill("uses", uses) });
+  for (const rig of [inConfig, inAgent, byAlias]) {
     expect(rig.json().diagnostics).toEqual([]);
     expect(rig.read(".claude/agents/a.md")).toContain(Object.values(values).join(" "));
   }

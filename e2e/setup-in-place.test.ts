@@ -202,6 +202,10 @@ describe.each(["agents", ".claude/agents"])("a restricted agent in %s", (folder)
     expect(JSON.stringify(built("[claude-code, goose]").diagnostics)).not.toContain("emit: false");
   });
 
+  test("is not written in silence where `emit` is a word", () => {
+    expect(built("[codex]", "overrides: { codex: { emit: no } }\n").codes).toContain("invalid-value");
+  });
+
   test("can be kept from a tool that loads no other's", () => {
     expect(built("[claude-code, codex]", "overrides: { codex: { emit: false } }\n").diagnostics).toEqual([]);
   });

@@ -8,6 +8,7 @@ import { parseYaml } from "../yaml/parse-yaml.ts";
 import { schemaFindings } from "../yaml/schema-findings.ts";
 import type { RawComposed, RawConfig } from "./raw.ts";
 import validate from "./schema.json?validator";
+import { keepSpellingOfVariables } from "./variables.ts";
 
 export interface ConfigFile {
   readonly file: string;
@@ -64,6 +65,10 @@ export function readConfigFile(
   }
   if (!usable) return undefined;
   for (const { at } of findings) if (at.path[0] !== "skills") delete value[String(at.path[0])];
+  keepSpellingOfVariables(
+    value as RawConfig,
+    () => parseYaml(read.text, file, { asText: true }).value as RawConfig | undefined,
+  );
   return { file, raw: value as RawConfig, flowIntact, hasPassword: hasPassword(read.text) };
 }
 

@@ -31,6 +31,19 @@ function ourKeysIn(overrides: NonNullable<AgentSettings["overrides"]>, at: Origi
   );
 }
 
+/** YAML takes `no` for a word, which would leave the agent in. */
+function unreadableEmitsIn(overrides: NonNullable<AgentSettings["overrides"]>, at: Origin): Finding[] {
+  return Object.entries(overrides).flatMap(([target, { emit = true }]) =>
+    typeof emit === "boolean"
+      ? []
+      : error(within(at, "overrides", target, "emit"), {
+          code: "invalid-value",
+          message: "`emit` must be true or false",
+          help: `To leave the agent out of ${target}, write \`emit: false\`.`,
+        }),
+  );
+}
+
 /**
  * Names in the `overrides` and `acceptLoss` of an agent, or of the config, that nothing would read.
  * They only warn, because a target may be a custom one that this build was not given.
@@ -42,6 +55,7 @@ export function targetKeyFindings(
 ): Finding[] {
   return [
     ...ourKeysIn(overrides, at),
+    ...unreadableEmitsIn(overrides, at),
     ...Object.entries({ overrides, acceptLoss }).flatMap(([key, byTarget]) =>
       Object.keys(byTarget).flatMap((name) => unread(atKey(within(at, key, name)), name, "a target", targetNames)),
     ),

@@ -1,13 +1,14 @@
 // js-yaml reads five times faster than `yaml`, which is loaded only to edit a file.
 
-import { CORE_SCHEMA, constructFromEvents, mergeTag, parseEvents, YAMLException } from "js-yaml";
+import { CORE_SCHEMA, constructFromEvents, FAILSAFE_SCHEMA, mergeTag, parseEvents, YAMLException } from "js-yaml";
 import { fitsWrittenOut } from "../support/aliases.ts";
 import { error, type Finding, positionAt, startOf } from "../support/diagnostic.ts";
 import { limits } from "../support/limits.ts";
 import { lineNumberAt } from "../support/text.ts";
 import { trapsIn } from "./yaml-traps.ts";
 
-const schema = CORE_SCHEMA.withTags(mergeTag);
+const TYPED = CORE_SCHEMA.withTags(mergeTag);
+const AS_TEXT = FAILSAFE_SCHEMA.withTags(mergeTag);
 
 const MOST_TRAPS = 20;
 
@@ -19,12 +20,17 @@ const HELP: readonly (readonly [RegExp, string])[] = [
   [/./, 'Check the indentation, and quote text that has ": " or " #" in it or starts with a symbol such as ! or @.'],
 ];
 
-/** The file's one YAML document. `value` is undefined when there are findings. */
-export function parseYaml(text: string, file: string): { value: unknown; findings: Finding[] } {
+/** The file's one YAML document. `value` is undefined when there are findings. With `asText`, every scalar is a string. */
+export function parseYaml(
+  text: string,
+  file: string,
+  { asText = false } = {},
+): { value: unknown; findings: Finding[] } {
   const failure = (code: string, message: string, help: string, at = startOf(file)) => ({
     value: undefined,
     findings: [error(at, { code, message, help })],
   });
+  const schema = asText ? AS_TEXT : TYPED;
   let documents: unknown[];
   try {
     const events = parseEvents(text, { maxDepth: limits.yamlDepth });

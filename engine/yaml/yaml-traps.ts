@@ -8,16 +8,10 @@ interface Trap extends Problem {
 const OTHER = 0;
 const KEY = 1;
 const VALUE = 2;
-/** The key of a map whose values are put into texts. */
-const HOLDS_TEXTS = "vars";
-
-/** Whether a number or a boolean would be printed otherwise than it is written, as `3.10` would. */
-const changesWhenRead = (written: string) =>
-  /^(?:[-+.\d]|(?:True|TRUE|False|FALSE)$)/.test(written) && String(Number(written)) !== written;
 
 /**
  * Finds valid YAML that does not mean what its author did. On the way it marks keys such as `007` as quoted, since
- * they would otherwise be read as numbers and come out as other names. It does the same for the values of `vars`.
+ * they would otherwise be read as numbers and come out as other names.
  */
 export function trapsIn(text: string, events: readonly Event[]): Trap[] {
   const traps: Trap[] = [];
@@ -25,11 +19,8 @@ export function trapsIn(text: string, events: readonly Event[]): Trap[] {
     traps.push({ offset, code: "yaml-syntax", message, help });
   /** What each open collection expects next. */
   const open: number[] = [];
-  let isAfterTextsKey = false;
-  let textsDepth = -1;
   for (const event of events) {
     if (event.type === EVENT_ID.POP) {
-      if (open.length === textsDepth) textsDepth = -1;
       open.pop();
       continue;
     }
@@ -39,21 +30,13 @@ export function trapsIn(text: string, events: readonly Event[]): Trap[] {
       trap(event.tagStart, "YAML reads this ! as a tag, and drops it", "Put the whole value in quotes.");
     }
     if (event.type === EVENT_ID.SCALAR) {
-      const { valueStart, valueEnd, style } = event;
-      const first = text.charCodeAt(valueStart);
-      const isText =
-        place === KEY
-          ? first >= 48 && first <= 57
-          : open.length === textsDepth && changesWhenRead(text.slice(valueStart, valueEnd));
-      if (isText && style === SCALAR_STYLE.PLAIN) event.style = SCALAR_STYLE.SINGLE_QUOTED;
-      isAfterTextsKey =
-        place === KEY && valueEnd - valueStart === HOLDS_TEXTS.length && text.startsWith(HOLDS_TEXTS, valueStart);
+      const first = text.charCodeAt(event.valueStart);
+      if (place === KEY && event.style === SCALAR_STYLE.PLAIN && first >= 48 && first <= 57)
+        event.style = SCALAR_STYLE.SINGLE_QUOTED;
     } else if (event.type !== EVENT_ID.ALIAS) {
       if (place === KEY && "start" in event)
         trap(event.start, "A key here is a map or a list", "Put text that starts with { or [ in quotes.");
       open.push(event.type === EVENT_ID.MAPPING ? KEY : OTHER);
-      if (isAfterTextsKey) textsDepth = open.length;
-      isAfterTextsKey = false;
     }
   }
   return traps;

@@ -24,7 +24,7 @@ function lostInOtherCopy(target: TargetIdentity, agent: Agent, context: EmitCont
   const other = restrictions.length > 0 && otherCopyOf(agent, target.name, context);
   if (!other) return [];
   const losses = new AgentLosses(agent, target, context);
-  const remedy = `Remove \`emit: false\`, so that ${target.name} gets a file in its own format.`;
+  const remedy = `To keep it from ${target.name}, keep it out of ${other} too.`;
   for (const setting of restrictions)
     losses.lose(setting, `it gets no file of its own, but loads the one of ${other}`, remedy);
   return losses.findings;
