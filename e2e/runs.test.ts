@@ -361,6 +361,28 @@ describe("a file location", () => {
     expect(briefOf(project.call(["next", second.run]))).toContain("```text\nBilling.\n```");
   });
 
+  test.each([
+    ["string", "One.\nTwo.", "One.\nTwo.\n", "Next."],
+    ["string", "One.\nTwo.\n", "\uFEFFOne.\r\nTwo.\r\n", "Next."],
+    ["string", "One.\r\nTwo.", "One.\nTwo.\n", "Next."],
+    ["enum<pass|fail>", "pass", "pass\r\n\r\n", "fail"],
+    ["Size", { wide: 1, high: 2 }, '{"high":2,"wide":1}', { wide: 3, high: 4 }],
+  ])("with the %s %j is still the run's when it is saved as %j", (type, value, saved, next) => {
+    const project = new Project({
+      state: { Size: { wide: "number", high: "number" }, spec: { ...flow.state.spec, type } },
+      flow: [{ design: general({ writes: ["spec"] }) }, { ask: { gate: "Approve", reads: ["spec"] } }],
+    });
+    const { run } = design(project, value);
+    project.write({ "work/spec.md": saved });
+    const answered = project.call(["answer", run, "ask-2-v1", "yes"]);
+    expect([answered.status, answered.warning]).toEqual(["finished", undefined]);
+    expect(project.read(`.skillkiln-runs/${run}/journal.jsonl`)).not.toContain("edited");
+    expect(project.call(["start"]).warning).toBeUndefined();
+    expect(design(project, next).tickets).toEqual(["ask-2-v1"]);
+    const text = project.read("work/spec.md");
+    expect(type === "Size" ? JSON.parse(text) : text).toEqual(next);
+  });
+
   test("is not a later run's until that writes it, and a run that was stopped as it waited never does", () => {
     const project = new Project(building);
     const [first, second] = [design(project, "First."), design(project, "Second.")];

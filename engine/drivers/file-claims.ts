@@ -1,4 +1,4 @@
-// What all the runs of a project know of a `file` location: which texts runs have saved there, and whose value it has now.
+// What all the runs of a project know of a `file` location: whose value it has now.
 import { Refusal } from "../run/run.ts";
 import { fs, path, readIfThere, writeWhole } from "./node.ts";
 import { RUNS_FOLDER, RunFolder } from "./run-folder.ts";
@@ -11,22 +11,15 @@ interface Claim {
   readonly hasSaved: boolean;
 }
 
-function recordOf(root: string, key: string): string {
+export function recordOf(root: string, key: string): string {
   const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
   return path.join(root, RUNS_FOLDER, ".written", hash.update(key).digest("hex"));
 }
 
-function writeRecord(record: string, text: string): void {
+export function writeRecord(record: string, text: string): void {
   fs.mkdirSync(path.dirname(record), { recursive: true });
   writeWhole(record, text);
 }
-
-/** Each text that any run has saved at a path leaves a mark, so that a file which holds one is known to be a run's. */
-const markOf = (root: string, file: string, text: string) => recordOf(root, `${file}\0${text}`);
-
-export const isMarked = (root: string, file: string, text: string): boolean => fs.existsSync(markOf(root, file, text));
-
-export const mark = (root: string, file: string, text: string): void => writeRecord(markOf(root, file, text), "");
 
 /** Two flows may spell one path differently. */
 const claimFileOf = (root: string, file: string) =>

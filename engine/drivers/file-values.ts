@@ -14,6 +14,8 @@ export const fileFieldsOf = ({ fields }: Program): FileField[] =>
 export const fileTextOf = (value: Json): string =>
   typeof value === "string" ? value : `${JSON.stringify(value, undefined, 2)}\n`;
 
+export const withPlainBreaks = (text: string): string => text.replaceAll("\r\n", "\n");
+
 type Reading = ReturnType<typeof parseJson>;
 
 function parsed(text: string, { type, enum: words }: Schema): Reading {
@@ -31,5 +33,9 @@ export function changeInFile(root: string, file: string, schema: Schema, value: 
   // Editors end a file with a line break, and a condition would not match text that has gained one.
   const hadNoBreak = typeof value === "string" && !value.endsWith("\n");
   const reading = parsed(hadNoBreak ? text.replace(/\r?\n$/, "") : text, schema);
-  return isSame(reading.value as Json | undefined, value) ? undefined : reading;
+  const isUnchanged =
+    schema.type === "string"
+      ? withPlainBreaks(reading.value as string) === withPlainBreaks(value as string)
+      : isSame(reading.value as Json | undefined, value);
+  return isUnchanged ? undefined : reading;
 }

@@ -3,7 +3,8 @@ import { isIn } from "../run/edits.ts";
 import { statusLinesOf } from "../run/report.ts";
 import { Refusal } from "../run/run.ts";
 import { memberAt } from "../run/state.ts";
-import { claimOn, isMarked, mark, otherHolderOf, setClaim } from "./file-claims.ts";
+import { claimOn, otherHolderOf, setClaim } from "./file-claims.ts";
+import { isMarked, mark } from "./file-marks.ts";
 import { progressOf, saveProgress } from "./file-progress.ts";
 import { type FileField, fileFieldsOf, fileTextOf } from "./file-values.ts";
 import { retryWhileHeld } from "./held-files.ts";
@@ -113,7 +114,7 @@ function saveField(folder: RunFolder, { name, file }: FileField, hasSaved: boole
   }
   setClaim(root, file, { run: id, field: name, hasSaved: true });
   if (text === undefined) return retryWhileHeld(() => fs.unlinkSync(target));
-  mark(root, file, text);
+  mark(root, file, text, run.program.state.properties![name]!);
   fs.mkdirSync(path.dirname(target), { recursive: true });
   writeWhole(target, text);
 }
