@@ -364,3 +364,31 @@ test("a shared file that loses an entry is changed, and one that another rule st
     "changed AGENTS.md",
   ]);
 });
+
+test("a file is listed once, and is not removed while another team keeps it", () => {
+  const config = (name) =>
+    JSON.stringify({
+      name,
+      outDir: "..",
+      targets: ["claude-code", "codex"],
+      permissions: { deny: [`Bash(${name}:*)`] },
+      hooks: { PostToolUse: [{ hooks: [{ type: "command", command: `echo ${name}` }] }] },
+    });
+  const rig = new Repository({ "a/skillkiln.yaml": config("a"), "b/skillkiln.yaml": config("b") });
+  const rowsOf = (args) =>
+    rig
+      .affected(args)
+      .teams.at(-1)
+      .files.map(({ change, path }) => `${change} ${path}`);
+  rig.remove("b/skillkiln.yaml");
+  expect(rowsOf()).toEqual([
+    "changed .claude/settings.json",
+    "removed .codex/guard/tasks/b-deny.json",
+    expect.stringMatching(/^removed .codex\/guard\/tasks\/posttooluse-echo-b/),
+    "changed .codex/hooks.json",
+    "removed .codex/rules/b-deny.rules",
+  ]);
+  expect(rowsOf(["--config", "b/skillkiln.yaml"])).toHaveLength(5);
+  rig.remove("a/skillkiln.yaml");
+  expect(rowsOf().filter((row) => row.endsWith("/hook.mjs"))).toEqual(["removed .codex/guard/hook.mjs"]);
+});

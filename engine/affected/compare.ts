@@ -15,6 +15,7 @@ export type Change = "added" | "changed" | "removed";
 export interface AffectedFile {
   readonly path: string;
   readonly change: Change;
+  /** The first of them, if several artifacts have changed the file. */
   readonly artifact: CompiledOutput["artifact"];
   /** The artifact's name, if it is an agent or an orchestrator. */
   readonly agent?: string;
@@ -115,7 +116,7 @@ export function versionOfTeam(changed: readonly string[], cameOrWent: readonly s
 
 /** The outputs that differ, and their artifacts. `inputs` are all the team's changed sources. */
 export function compareVersions(before: Version | undefined, after: Version | undefined, inputs: readonly string[]) {
-  const files: AffectedFile[] = [];
+  const files = new Map<string, AffectedFile>();
   const reasons = new Map<string, string[]>();
   const [contentsBefore, contentsAfter] = [before, after].map(
     (each) => new Map(Array.from(each?.outputs.values() ?? [], ({ key, content }) => [key, content])),
@@ -134,8 +135,16 @@ export function compareVersions(before: Version | undefined, after: Version | un
     const agent = agentNameOf(artifact);
     // Several artifacts may have one output, and a shared file is there without our part of it.
     const [held, holds] = [contentsBefore?.get(key), contentsAfter?.get(key)];
-    if (held !== holds)
-      files.push({ path, change: part ? "changed" : changeOf(held, holds), artifact, agent, because });
+    if (held !== holds) {
+      const file = files.get(path) ?? {
+        path,
+        change: part ? "changed" : changeOf(held, holds),
+        artifact,
+        agent,
+        because,
+      };
+      files.set(path, { ...file, because: distinct([...file.because, ...because]) });
+    }
     const label = labelOf(artifact);
     if (artifact.kind !== "team") reasons.set(label, [...(reasons.get(label) ?? []), ...because]);
   }
@@ -151,7 +160,7 @@ export function compareVersions(before: Version | undefined, after: Version | un
     const [, kind, name] = /^(\w+):(.*)$/s.exec(each.name) ?? [];
     return kind === undefined ? [] : { ...each, kind, name: name as string };
   });
-  return { agents: all.filter(({ name }) => !name.includes(":")), others, files };
+  return { agents: all.filter(({ name }) => !name.includes(":")), others, files: [...files.values()] };
 }
 
 function changeOf(before: unknown, after: unknown): Change {

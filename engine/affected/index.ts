@@ -86,7 +86,24 @@ export async function affected(base: string, access: TeamAccess, scope: Scope): 
     diagnostics.push(...found.diagnostics.map((each) => ({ ...each, file: shown(each.file) })));
     teams.push(withPaths(found.team, shown));
   }
-  return { ok: isOk(diagnostics, strict), diagnostics, value: { base, commit: change.commit, teams } };
+  const value = { base, commit: change.commit, teams: await withoutKeptFiles(teams, root, access, change) };
+  return { ok: isOk(diagnostics, strict), diagnostics, value };
+}
+
+/** A file that one team drops is not removed while any team of the repository still writes it. */
+async function withoutKeptFiles(teams: AffectedTeam[], root: string, access: TeamAccess, change: GitChange) {
+  const isDropped = (file: AffectedFile) => file.change === "removed";
+  const dropping = teams.filter(({ files }) => files.some(isDropped)).map(({ config }) => resolve(root, config));
+  const kept = new Set<string>();
+  for (const config of dropping.length > 0 ? configsUnder(change.top, change) : []) {
+    if (!statOf(config) || dropping.every((each) => each === config)) continue;
+    const inputs = await access.inputsOf(config);
+    for (const path of inputs.outputs) kept.add(relativeTo(root, resolve(inputs.root, path)));
+  }
+  return teams.map((team) => ({
+    ...team,
+    files: team.files.filter((file) => !isDropped(file) || !kept.has(file.path)),
+  }));
 }
 
 function notCheckedOut(file: string): Diagnostic {
