@@ -461,6 +461,24 @@ describe("a file location", () => {
     expect(project.call(["submit", run, "wait-1-v2"], { done: true }).status).toBe("finished");
   });
 
+  test.each([
+    ["next", "finished", { "spec.md": "Spec." }],
+    ["stop", "blocked", {}],
+  ])("keeps a run open after its last step, until `%s` leaves it %s", (command, status, files) => {
+    const project = new Project({ ...flow, flow: [flow.flow[0]] }, {}, { "work/spec.md": "Mine." });
+    const { run, error } = design(project, "Spec.");
+    expect(error).toMatch(/^This call took effect/);
+    expect(project.call(["next"]).error).toMatch(/^spec cannot be saved/);
+    expect(project.json(["runs"]).runs).toMatchObject([{ status: "running", unwritten: ["work/spec.md"] }]);
+    expect(project.run(["runs"]).stdout).toContain("waits to write work/spec.md");
+    expect(project.run(["runs", run]).stdout).toMatch(/Status: running[^]*waits to write work\/spec.md/);
+    project.remove("work/spec.md");
+    expect(project.call([command, run])).toMatchObject({ ok: true, status });
+    expect(project.call(["report", run]).status).toBe(status);
+    expect(project.json(["runs"]).runs).toMatchObject([{ status, unwritten: [] }]);
+    expect(project.tree("work")).toEqual(files);
+  });
+
   test("waits while a file stands where it needs a folder", () => {
     const project = new Project(flow, {}, { work: "Mine." });
     const held = design(project, "Spec.");
@@ -492,6 +510,14 @@ test("a status_file that no run wrote is left alone, and no line is lost meanwhi
   project.write({ "STATUS.md": "# Log\r\nstep 2 ship: approved -> end\r\n" });
   expect(project.call(["next", run]).tickets).toEqual(["ship-2-v1"]);
   expect(project.read("STATUS.md").match(/measure/g)).toHaveLength(20);
+});
+
+test("a run whose status_file is in the way after its last step can be stopped", () => {
+  const project = new Project({ status_file: "STATUS.md", flow: [{ work: general() }] }, {}, { "STATUS.md": "Mine." });
+  const { run } = project.call(["submit", project.call(["start"]).run, "work-1-v1"], {});
+  expect(project.json(["runs"]).runs).toMatchObject([{ status: "running", unwritten: ["STATUS.md"] }]);
+  expect(project.call(["stop", run, "no log"])).toMatchObject({ ok: true, reason: "it was stopped: no log" });
+  expect(project.read("STATUS.md")).toBe("Mine.");
 });
 
 describe("the workflow script", () => {

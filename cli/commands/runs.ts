@@ -24,7 +24,10 @@ async function list(team: Team): Promise<Outcome> {
   return { ...result, json: { runs: value }, text: printable(columns(rows, "") || none) };
 }
 
-const noteOn = ({ due, reason = "" }: RunSummary) => (due.length > 0 ? `waits for ${due.join(", ")}` : reason);
+function noteOn({ due, unwritten, reason = "" }: RunSummary): string {
+  if (unwritten.length > 0) return `waits to write ${unwritten.join(", ")}`;
+  return due.length > 0 ? `waits for ${due.join(", ")}` : reason;
+}
 
 async function show(team: Team, id: string): Promise<Outcome> {
   const { value, ...result } = await team.run(id);
@@ -38,6 +41,8 @@ async function show(team: Team, id: string): Promise<Outcome> {
     run.request && `Request: ${oneLine(run.request)}\n`,
     `\n${text}\n`,
     due.length > 0 && `\nDue:\n${due.join("")}`,
+    run.unwritten.length > 0 &&
+      `\nIt ${oneLine(noteOn(value))}. \`run.mjs next\` tries again, and says what is in the way.\n`,
   ];
   return { ...result, json: { run }, text: printable(parts.filter(Boolean).join("")) };
 }

@@ -5,6 +5,7 @@ import { formatReport } from "../run/report.ts";
 import { type Due, Refusal, Run, summaryOf } from "../run/run.ts";
 import { faultOf, isRecord } from "../run/schema.ts";
 import type { Ticket } from "../run/ticket.ts";
+import { filesLeftToWrite, statusOf } from "./file-progress.ts";
 import { claimInputFiles, inputFilesOf, inputsIn, isOwnFile, takeEdits } from "./file-reads.ts";
 import { decode, fs, path, readIfThere, writeWhole } from "./node.ts";
 import { obstaclesAhead, writeProjectFiles } from "./project-files.ts";
@@ -48,11 +49,7 @@ const COMMANDS = new Map<string, (context: Context, ...args: string[]) => Reply>
   ["submit", submit],
   ["answer", answer],
   ["save", save],
-  [
-    "stop",
-    (context, id = usage(), ...reason) =>
-      change(context, id, (run) => run.stop(`it was stopped: ${reason.join(" ") || "no reason was given"}`)),
-  ],
+  ["stop", stop],
   ["report", report],
 ]);
 
@@ -118,7 +115,7 @@ function onlyOpenRun({ root, manifest: { program } }: Context): string {
       throw thrown;
     }
   });
-  const open = ofFlow.filter(({ run }) => run.status === "running").map(({ id }) => id);
+  const open = ofFlow.filter((folder) => statusOf(folder) === "running").map(({ id }) => id);
   if (open.length > 1) throw new Refusal(`Several runs are open. Name the one to go on with: ${open.join(", ")}`);
   const id = open[0] ?? ofFlow.at(-1)?.id;
   if (id === undefined) throw new Refusal(`The flow ${program.name} has no run yet. Start one`);
@@ -186,6 +183,15 @@ function save(context: Context, file: string = usage()): Reply {
   });
 }
 
+function stop(context: Context, id: string = usage(), ...words: string[]): Reply {
+  const reason = `it was stopped: ${words.join(" ") || "no reason was given"}`;
+  return change(context, id, (run, folder) => {
+    // The interpreter knows nothing of files, and would refuse to stop a flow that has finished.
+    if (filesLeftToWrite(folder).length > 0) run.apply({ stop: reason });
+    else run.stop(reason);
+  });
+}
+
 function report(context: Context, id: string = usage()): Reply {
   // A run is not over while it has a value that it could not save.
   const state = change(context, id, () => ({ isStepping: true }));
@@ -205,6 +211,7 @@ function change(
     let refusal: { ok: false; error: string } | undefined;
     let isStepping = false;
     const warnings: string[] = [];
+    const entriesBefore = run.journal.entries.length;
     try {
       isStepping = act(run, folder, warnings)?.isStepping ?? false;
     } catch (thrown) {
@@ -216,11 +223,13 @@ function change(
     const warning = [...warnings, ...ofFiles].join(". ") || undefined;
     if (obstacle) {
       const error = `${obstacle}, then call \`next\`. Every result is kept`;
+      const hasTakenEffect = run.journal.entries.length > entriesBefore;
+      const ofCall = refusal?.error ?? (hasTakenEffect && "This call took effect, so do not repeat it");
       return {
         ...stateOf(run, id, []),
         ok: false,
         status: "running",
-        error: refusal ? `${refusal.error}. ${error}` : error,
+        error: ofCall ? `${ofCall}. ${error}` : error,
         warning,
       };
     }

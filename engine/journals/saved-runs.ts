@@ -1,6 +1,7 @@
 // Reads the runs that run.mjs has saved. It takes no lock and writes nothing, so it never holds up a run.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { filesLeftToWrite, PROGRESS } from "../drivers/file-progress.ts";
 import { RUNS_FOLDER, RunFolder, runsIn } from "../drivers/run-folder.ts";
 import { statOf } from "../files/disk.ts";
 import type { RunStatus } from "../run/report.ts";
@@ -24,6 +25,8 @@ export interface RunSummary {
   readonly started: string;
   /** The labels of the steps that it waits for. */
   readonly due: readonly string[];
+  /** The files that it waits to write, though its flow has finished. Until then it is `running`. */
+  readonly unwritten: readonly string[];
   readonly agents: number;
   readonly gaps: number;
 }
@@ -45,21 +48,24 @@ export function placesIn(roots: readonly string[]): RunPlace[] {
 
 /** It changes whenever the run does. */
 export function stampOf(place: RunPlace): string {
-  const stats = [fileOf(place), fileOf(place, "program.json")].map((file) => statOf(file));
+  const stats = [fileOf(place), fileOf(place, "program.json"), fileOf(place, PROGRESS)].map((file) => statOf(file));
   return [fileOf(place), ...stats.map((each) => `${each?.size} ${each?.ctimeMs}`)].join();
 }
 
 export function openRun(place: RunPlace): SavedRun | Problem {
   try {
-    const { run, header } = new RunFolder(place.root, place.id);
+    const folder = new RunFolder(place.root, place.id);
+    const { run, header } = folder;
+    const unwritten = filesLeftToWrite(folder);
     const { status, reason, agents, gaps } = run.report();
     const summary = {
       id: place.id,
       flow: run.program.name,
-      status,
+      status: unwritten.length > 0 ? "running" : status,
       reason,
       started: new Date(header.started).toISOString(),
       due: [...new Set(run.walk.lanes.due().map(({ visit }) => visit.step.label))],
+      unwritten,
       agents,
       gaps: gaps.length,
     };

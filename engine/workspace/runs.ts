@@ -132,15 +132,15 @@ export class Runs {
 function detailsOf({ summary, replayed }: Opened): RunDetails {
   const { run } = replayed;
   const { request, inputs } = run.journal;
-  const report = run.report();
+  const report = { ...run.report(), status: summary.status };
   const [tickets, diagram] = [ticketsOf(replayed), diagramOf(run)];
   return { ...summary, request, inputs, report, text: formatReport(report), tickets, diagram };
 }
 
 /** A scenario goes on until the flow itself ends it. */
-function obstacleIn({ summary: { id, status, due }, replayed }: Opened): Problem | undefined {
+function obstacleIn({ summary: { id, due }, replayed }: Opened): Problem | undefined {
   const stop = replayed.run.journal.entries.find((entry) => "stop" in entry)?.stop;
-  if (status !== "running" && stop === undefined) return undefined;
+  if (replayed.run.status !== "running" && stop === undefined) return undefined;
   return {
     code: "unfinished-run",
     message:
