@@ -80,6 +80,39 @@ test("a copy that no target writes is left, until one does", () => {
   expect(ordersIn(rig, "AGENTS.md")).toEqual(["Use pnpm", "Be brief"]);
 });
 
+test.each([
+  ["is added by hand", [], "claude-code", "claude-code, codex"],
+  ["is swapped for another before the first build", CODEX, "codex", "opencode"],
+])("a copy is replaced if the target that writes it %s", (_, args, from, to) => {
+  const rig = new Rig({ "CLAUDE.md": TEXT, "AGENTS.md": TEXT });
+  rig.json(["adopt", ...args]);
+  if (args.length === 0) expect([built(rig).codes, rig.read("AGENTS.md")]).toEqual([[], TEXT]);
+  rig.replace("skillkiln.yaml", from, to);
+  rig.write({ "CLAUDE.md": "Use yarn.\n" });
+  expect([built(rig).codes, rig.json(["--check"]).codes]).toEqual([[], []]);
+  expect(ordersIn(rig, "AGENTS.md")).toEqual(["Use yarn"]);
+  rig.remove("skillkiln.yaml");
+  rig.json(["prune"]);
+  rig.remove(".agent-sources");
+  expect(rig.tree()).toEqual({ "CLAUDE.md": "Use yarn.\n", "AGENTS.md": TEXT });
+});
+
+test("a copy that is edited while no target writes it stays the user's", () => {
+  const { rig } = adopted(EQUAL);
+  rig.write({ "AGENTS.md": "Use tabs.\n" });
+  rig.replace("skillkiln.yaml", "claude-code", "claude-code, codex");
+  expect([built(rig).codes, rig.json(["--check"]).codes]).toEqual([[], []]);
+  expect(ordersIn(rig, "AGENTS.md")).toEqual(["Use tabs", "Use pnpm", "Be brief"]);
+});
+
+test("backing out does not bring back a copy that the user deleted, and leaves no claim", () => {
+  const { rig } = adopted({ "CLAUDE.md": TEXT, "AGENTS.md": TEXT });
+  for (const file of ["AGENTS.md", "skillkiln.yaml"]) rig.remove(file);
+  expect(rig.json(["prune"])).toMatchObject({ codes: [], restored: [] });
+  rig.remove(".agent-sources");
+  expect([rig.tree(), rig.exists(".claude")]).toEqual([{ "CLAUDE.md": TEXT }, false]);
+});
+
 test("a copy that has blocks already keeps them, and comes back without", () => {
   const rig = new Rig({
     ...EQUAL,

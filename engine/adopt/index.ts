@@ -73,6 +73,7 @@ export async function adopt(
     config,
     targets,
     refused: new Map(),
+    unwritten: new Map(),
   };
   const { proposal, errors } = await proposeWhatBuilds(situation, trial);
   const adopted = [...adoptedIn(proposal), ...adoptedSettings(config, proposal.settings)];

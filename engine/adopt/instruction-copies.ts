@@ -30,7 +30,7 @@ export function unwrittenCopy(source: Found, isBuiltHere: boolean): Refusal {
   return {
     reason: `is a copy of ${source.file} that no build would keep up to date`,
     help: isBuiltHere
-      ? "To have builds write it, run `skillkiln adopt --target codex`. Or delete it."
+      ? "To have builds replace it, add a target that writes it, as `skillkiln adopt --target codex` does. Or delete it."
       : "The outputs go to another folder. Delete it, or go on updating it yourself.",
   };
 }

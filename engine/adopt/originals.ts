@@ -20,6 +20,7 @@ import { parentOf } from "../support/paths.ts";
 import { COPIES } from "./copies.ts";
 import { bytesAsAdopted, type FileLayout, fileLayoutOf, isFileLayout } from "./layouts.ts";
 import { isRefusal, Project } from "./project.ts";
+import { removeClaim, unusedClaimsOf } from "./unused-claims.ts";
 
 const ORIGINALS = `${COPIES}/originals.json`;
 const FORMAT = 1;
@@ -93,7 +94,10 @@ export async function restoreOriginals(folder: string) {
 
   const remaining: Kept[] = [];
   const lastOfFile = new Map(originals.map((kept) => [kept.path, kept]));
-  for (const kept of originals) {
+  const unused = unusedClaimsOf(project, config);
+  // No build has touched these, so whatever has become of them is the user's doing.
+  const untouched = new Set(unused.flatMap(({ claim }) => (claim.waits ? claim.path : [])));
+  for (const kept of originals.filter(({ path }) => !untouched.has(path))) {
     try {
       // A new reader sees the entries that were just put into the same file.
       const outcome = await restore(new Project(folder), kept);
@@ -109,6 +113,7 @@ export async function restoreOriginals(folder: string) {
   }
   if (remaining.length === 0) rmSync(join(project.root, ORIGINALS));
   else replaceFile(join(project.root, ORIGINALS), fileOf({ config, originals: remaining, layouts })[1]);
+  for (const { file } of unused) removeClaim(project, file);
   return { ...result, restored: unique(result.restored) };
 }
 

@@ -1,7 +1,7 @@
 // All that adopting would write, given what a build has refused so far.
 import { posix } from "node:path";
 import type { NewFile } from "../init/new-files.ts";
-import type { Claim } from "../output/records/adoption-claims.ts";
+import { type Claim, instructionsPlace } from "../output/records/adoption-claims.ts";
 import { unique } from "../support/collections.ts";
 import { everyTarget } from "../targets/index.ts";
 import { type Choice, choose, isInstructions } from "./choose.ts";
@@ -34,10 +34,12 @@ export interface Situation extends Survey {
   readonly targets: readonly string[];
   /** It grows as copies and trial builds fail. */
   readonly refused: Map<Found | Settings, Refusal>;
+  /** The copies of instructions that were refused since no target writes them, each with its source. */
+  readonly unwritten: Map<Found, string>;
 }
 
 export function propose(situation: Situation): Proposal {
-  const { project, config, candidates, copied, refused } = situation;
+  const { project, config, candidates, copied, refused, unwritten } = situation;
   const agents = config.layers.flatMap(({ skills }) =>
     [Object(skills).atomic, Object(skills).composed].flatMap(entriesOf),
   );
@@ -71,14 +73,20 @@ export function propose(situation: Situation): Proposal {
     const twins = choice.twins.filter((twin) => succeeded.has(twin) && isInstructionCopy(choice, twin));
     for (const twin of twins.filter(({ path }) => !project.isIgnored(path))) {
       if (isBuiltHere && ownerOf(twin) !== undefined) replaced.push([twin, sourceOf(choice)]);
-      else refused.set(twin, unwrittenCopy(choice.found, isBuiltHere));
+      else {
+        refused.set(twin, unwrittenCopy(choice.found, isBuiltHere));
+        if (isBuiltHere) unwritten.set(twin, sourceOf(choice));
+      }
     }
   }
   if (refused.size > refusedBefore) return propose(situation);
 
-  const claims = replaced.flatMap(([found, copy]) => {
-    const target = everyTarget.find(({ name }) => name === ownerOf(found));
-    return target ? originalsOf(found).map((path) => ({ target, path, copy })) : [];
+  const claims = [...replaced, ...unwritten].flatMap(([found, copy]): Claim[] => {
+    const waits = unwritten.has(found) || undefined;
+    const owner = everyTarget.find(({ name }) => (waits ? targets.includes(name) : name === ownerOf(found)));
+    if (!owner) return [];
+    const target = isInstructions(found) ? instructionsPlace(owner.folder, found.file) : owner;
+    return originalsOf(found).map((path) => ({ target, path, copy, waits }));
   });
   const entries = entriesFor(situation, choices, [...project.left, ...left]);
   return {

@@ -169,11 +169,15 @@ export function defineOutputSurvey({ graph, files }: NodeContext, options: Surve
   const claimedFiles = () =>
     once("claimed", () => {
       const outputRoot = relativeTo(root, outputFolders().outputRoot.folder);
+      const read = (path: string) => {
+        const original = reader.file(childOf(outputRoot, path));
+        return original.kind === "file" ? original.bytes : undefined;
+      };
       return foldersWithRecords(outputRoot, outputFolders()).flatMap((folder) => {
         const records = childOf(folder, RECORD_FOLDER);
         return entriesOf(records).flatMap(({ name }) => {
           const file = name.endsWith(".adopted") ? reader.file(`${records}/${name}`) : undefined;
-          const paths = file?.kind === "file" ? filesClaimedIn(file.bytes.toString()) : [];
+          const paths = file?.kind === "file" ? filesClaimedIn(file.bytes.toString(), read) : [];
           return paths.map((path) => childOf(outputRoot, path));
         });
       });

@@ -1,10 +1,11 @@
 // `adopt` copies a hand-written file into a source, and leaves a claim so that a build may replace the original.
 // A claim holds only while the team is built from that copy. Otherwise the original may be the only one there is.
 import { digestOf } from "../../../cache/digest.ts";
-import { decode } from "../../files/decode.ts";
+import { decode, digestsOf } from "../../files/decode.ts";
 import { canonicalText } from "../../support/canonical.ts";
+import { groupBy } from "../../support/collections.ts";
 import { INSTRUCTIONS_FILE } from "../../support/names.ts";
-import { relativeTo } from "../../support/paths.ts";
+import { parentOf, relativeTo } from "../../support/paths.ts";
 import { type CompiledTarget, outputKey, type TargetPlace } from "../compiled-output.ts";
 import { withoutBlocks } from "../formats/block-markers.ts";
 import { keyId } from "../formats/entry-ids.ts";
@@ -19,11 +20,15 @@ export interface Claim {
   readonly copy: string;
   /** Set if the original is one key of a shared file. */
   readonly entry?: { readonly pointer: readonly string[]; readonly value: unknown };
+  /** No target writes the original yet. It stays the user's meanwhile, so an edit ends the claim and is no fault. */
+  readonly waits?: true;
 }
+
+type StoredClaim = OwnedOutput & Pick<Claim, "copy" | "waits">;
 
 interface StoredClaims {
   readonly format: number;
-  readonly files: readonly (OwnedOutput & { readonly copy: string })[];
+  readonly files: readonly StoredClaim[];
 }
 
 /** A tool may read several hidden folders, and has older names for some. */
@@ -33,6 +38,27 @@ function claimsPathOf(outputRoot: OutputRoot, target: TargetPlace): string {
   return recordPathOf(outputRoot, target).replace(/owned$/, "adopted");
 }
 
+/**
+ * Several tools read one AGENTS.md, so its claim is for whichever target writes it first. It has a file of its own,
+ * named after the original, which lasts until then.
+ */
+export function instructionsPlace(folder: string, original: string): TargetPlace {
+  return { name: `instructions-${digestOf(original).slice(0, 8)}`, folder };
+}
+
+/** Those among some paths that hold this config's claim on a file of instructions, each with that claim. */
+export function instructionClaimsAmong(paths: Iterable<string>, outputRoot: OutputRoot) {
+  return [...paths].flatMap((file) => {
+    if (!/\/instructions-[^/]+\.adopted$/.test(file)) return [];
+    const [claim] = parseClaims(outputRoot.read(file)?.toString() ?? "").files;
+    const isOurs = claim && file === claimsPathOf(outputRoot, instructionsPlace(parentOf(parentOf(file)), claim.path));
+    return isOurs ? { file, claim } : [];
+  });
+}
+
+const hasLapsed = ({ waits, digest }: StoredClaim, read: () => Buffer | undefined) =>
+  waits && !digestsOf(read() ?? Buffer.alloc(0)).includes(digest);
+
 /** The format of a shared file in which an entry is claimed. */
 export const formatOfClaimed = (path: string) => (path.endsWith(".toml") ? "toml" : "json");
 
@@ -41,16 +67,14 @@ export function claimFiles(
   outputRoot: OutputRoot,
   claims: readonly Claim[],
 ): (readonly [path: string, text: string])[] {
-  return Array.from(new Set(claims.map(({ target }) => target)), (target) => {
-    const path = claimsPathOf(outputRoot, target);
-    const added = claims
-      .filter((claim) => claim.target.name === target.name)
-      .map(({ path, copy: fromRoot, entry }) => {
-        const copy = relativeTo(outputRoot.base, outputRoot.absolute(fromRoot));
-        if (!entry) return { path, copy, digest: digestOf(outputRoot.read(path) ?? "") };
-        const part = { format: formatOfClaimed(path), id: keyId(entry.pointer) };
-        return { path, part, copy, digest: digestOf(canonicalText(entry.value)) };
-      });
+  const byFile = groupBy(claims, ({ target }) => claimsPathOf(outputRoot, target));
+  return Array.from(byFile, ([path, own]) => {
+    const added = own.map(({ path, copy: fromRoot, entry, waits }) => {
+      const copy = relativeTo(outputRoot.base, outputRoot.absolute(fromRoot));
+      if (!entry) return { path, copy, digest: digestOf(outputRoot.read(path) ?? ""), waits };
+      const part = { format: formatOfClaimed(path), id: keyId(entry.pointer) };
+      return { path, part, copy, digest: digestOf(canonicalText(entry.value)) };
+    });
     const earlier = parseClaims(outputRoot.read(path)?.toString() ?? "").files;
     const files = [...new Map([...earlier, ...added].map((file) => [outputKey(file), file])).values()];
     return [path, `${JSON.stringify({ format: RECORD_FORMAT, files }, undefined, 2)}\n`];
@@ -64,39 +88,50 @@ export function includeClaims(
   targets: readonly CompiledTarget[],
   isMadeFrom: (target: CompiledTarget, isSource: (path: string) => boolean) => boolean,
 ): void {
+  const ofInstructions = groupBy(instructionClaimsAmong(records.files, outputRoot), ({ claim }) =>
+    targets.find((target) => hasPartOf(target, claim.path)),
+  );
   for (const target of targets) {
     dropVoidClaimsInRecord(records, outputRoot, target, isMadeFrom);
-    const path = claimsPathOf(outputRoot, target);
-    if (!records.files.has(path)) continue;
-    const text = outputRoot.read(path)?.toString() ?? "";
-    const { format, files } = parseClaims(text);
+    const paths = [
+      claimsPathOf(outputRoot, target),
+      ...(ofInstructions.get(target) ?? []).map(({ file }) => file),
+    ].filter((path) => records.files.has(path));
+    if (paths.length === 0) continue;
     const sources = new Set<string>();
     // There may be hundreds of claims, so the target's sources are gone through once.
     isMadeFrom(target, (source) => !sources.add(source));
     const wanted = new Set(target.outputs.map(outputKey));
     // An entry is only ever replaced by one of its name, and never removed.
-    const mayGo = (file: OwnedOutput) => {
+    const mayGo = (file: StoredClaim) => {
       if (file.part) return wanted.has(outputKey(file));
-      return INSTRUCTIONS_FILE.test(file.path) && target.outputs.some(({ path, part }) => part && path === file.path)
-        ? hasUsersText(outputRoot, file.path)
+      return INSTRUCTIONS_FILE.test(file.path) && hasPartOf(target, file.path)
+        ? hasUsersText(outputRoot, file.path) && !hasLapsed(file, () => outputRoot.read(file.path))
         : IN_A_TOOLS_PLACE.test(file.path);
     };
-    const held = files.filter((file) => mayGo(file) && sources.has(file.copy));
-    const entries = new Map(
-      held.map(({ path, part, digest }) => [outputKey({ path, part }), [{ path, part, digest }]]),
-    );
-    records.own.push({
-      format,
-      entries,
-      usersPieces: [],
-      partFormats: new Set(),
-      temporaries: [],
-      place: target,
-      path,
-      text,
-    });
+    for (const path of paths) {
+      const text = outputRoot.read(path)?.toString() ?? "";
+      const { format, files } = parseClaims(text);
+      const held = files.filter((file) => mayGo(file) && sources.has(file.copy));
+      const entries = new Map(
+        held.map(({ path, part, digest }) => [outputKey({ path, part }), [{ path, part, digest }]]),
+      );
+      records.own.push({
+        format,
+        entries,
+        usersPieces: [],
+        partFormats: new Set(),
+        temporaries: [],
+        place: target,
+        path,
+        text,
+      });
+    }
   }
 }
+
+const hasPartOf = ({ outputs }: CompiledTarget, file: string) =>
+  outputs.some(({ path, part }) => part && path === file);
 
 /** A build that was killed may have put its blocks in the place of that text already. */
 function hasUsersText(outputRoot: OutputRoot, path: string): boolean {
@@ -104,9 +139,11 @@ function hasUsersText(outputRoot: OutputRoot, path: string): boolean {
   return bytes !== undefined && withoutBlocks(decode(bytes) ?? "?").trim() !== "";
 }
 
-/** The whole files that a file of claims names. */
-export function filesClaimedIn(text: string): string[] {
-  return parseClaims(text).files.flatMap(({ path, part }) => (part ? [] : path));
+/** The whole files that a file of claims names. `read` takes a path from the output root. */
+export function filesClaimedIn(text: string, read: (path: string) => Buffer | undefined): string[] {
+  return parseClaims(text).files.flatMap((claim) =>
+    claim.part || hasLapsed(claim, () => read(claim.path)) ? [] : claim.path,
+  );
 }
 
 /**
