@@ -1,4 +1,4 @@
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { adopted, built, FOUR_TOOLS, markdown } from "./testing/adopting.ts";
@@ -112,10 +112,33 @@ test("a file in an original's place stays, and the original is kept until there 
   const { rig } = adopted(AGENT);
   const [file] = Object.keys(AGENT);
   rig.write({ [file]: "Newer.\n" });
-  expect(backOut(rig)).toMatchObject({ ok: true, restored: [] });
+  expect(backOut(rig)).toMatchObject({ ok: true, restored: [], codes: ["not-restored"] });
   expect(rig.read(file)).toBe("Newer.\n");
   rig.remove(file);
   expect(rig.json(["prune"]).restored).toEqual([file]);
+});
+
+test("an AGENTS.md that has gained a line is reported, and the advice gets the original back", () => {
+  const { rig } = adopted({ "CLAUDE.md": "Use npm.\n", "AGENTS.md": "Use npm.\n" }, ["--target", "codex"]);
+  rig.append("AGENTS.md", "My note.\n");
+  expect(backOut(rig).diagnostics).toMatchObject([
+    { code: "not-restored", message: expect.stringContaining("AGENTS.md"), help: expect.stringContaining(KEPT) },
+  ]);
+  expect(rig.read("AGENTS.md").trim()).toBe("My note.");
+  renameSync(rig.path("AGENTS.md"), rig.path("note.md"));
+  expect(rig.json(["prune"])).toMatchObject({ codes: [], restored: ["AGENTS.md"] });
+  expect(rig.read("AGENTS.md")).toBe("Use npm.\n");
+});
+
+test("a folder that was moved is not made again for its AGENTS.md", () => {
+  const { rig } = adopted({ "a/CLAUDE.md": "Use go.\n", "a/AGENTS.md": "Use go.\n" }, ["--target", "codex"]);
+  renameSync(rig.path("a"), rig.path("b"));
+  rig.replace("skillkiln.yaml", "./a/", "./b/");
+  built(rig);
+  expect(backOut(rig)).toMatchObject({ ok: true, restored: [], codes: ["not-restored"] });
+  expect(rig.exists("a")).toBe(false);
+  mkdirSync(rig.path("a"));
+  expect(rig.json(["prune"]).restored).toEqual(["a/AGENTS.md"]);
 });
 
 test("an original that git ignores is not kept where git would add it", () => {

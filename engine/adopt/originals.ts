@@ -4,7 +4,7 @@
 import { isUtf8 } from "node:buffer";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { decode } from "../files/decode.ts";
+import { decode, digestsOf } from "../files/decode.ts";
 import { configIn } from "../files/disk.ts";
 import { jsonFile } from "../init/new-files.ts";
 import { withoutBlocks } from "../output/formats/block-markers.ts";
@@ -14,7 +14,7 @@ import type { Json } from "../output/outputs.ts";
 import { type Claim, formatOfClaimed } from "../output/records/adoption-claims.ts";
 import { replaceFile } from "../output/write/replace-file.ts";
 import { groupBy, isMap, unique, uniqueByJson } from "../support/collections.ts";
-import { error, startOf } from "../support/diagnostic.ts";
+import { error, type Finding, startOf, warning } from "../support/diagnostic.ts";
 import { INSTRUCTIONS_FILE } from "../support/names.ts";
 import { parentOf } from "../support/paths.ts";
 import { COPIES } from "./copies.ts";
@@ -30,6 +30,8 @@ type Kept = { readonly path: string } & (
   | { readonly content: string; readonly encoding?: "base64"; readonly executable?: true }
   | { readonly pointer: readonly string[]; readonly value: Json }
 );
+
+type Obstacle = "blocked" | "folder-gone";
 
 export interface Originals {
   /** The config whose builds replace them. */
@@ -102,8 +104,10 @@ export async function restoreOriginals(folder: string) {
       // A new reader sees the entries that were just put into the same file.
       const outcome = await restore(new Project(folder), kept);
       if (outcome === "restored") result.restored.push(kept.path);
-      if (outcome === "blocked") remaining.push(kept);
-      else if (lastOfFile.get(kept.path) === kept && (await restoreLayout(new Project(folder), kept.path, layouts)))
+      if (outcome === "blocked" || outcome === "folder-gone") {
+        remaining.push(kept);
+        project.report(notRestored(kept, outcome));
+      } else if (lastOfFile.get(kept.path) === kept && (await restoreLayout(new Project(folder), kept.path, layouts)))
         result.restored.push(kept.path);
     } catch (thrown) {
       const message = `Cannot restore ${kept.path}: ${(thrown as Error).message}`;
@@ -117,13 +121,30 @@ export async function restoreOriginals(folder: string) {
   return { ...result, restored: unique(result.restored) };
 }
 
+/** The next step of backing out deletes the only copy, so the user must hear of this. */
+function notRestored(kept: Kept, obstacle: Obstacle): Finding {
+  const what = "pointer" in kept ? `${kept.pointer.join(".")} in ${kept.path}` : kept.path;
+  const [cause, remedy] =
+    obstacle === "blocked"
+      ? ["something else is in its place", "move that away, prune again, and merge the two"]
+      : ["its folder is gone", `create the folder ${parentOf(kept.path)}, and prune again`];
+  return warning(startOf(ORIGINALS), {
+    code: "not-restored",
+    message: `The original of ${what} was not restored, since ${cause}`,
+    help: `It is kept in ${ORIGINALS}. To get it back, ${remedy}. Do that before you delete ${COPIES}.`,
+  });
+}
+
+/** Such a file speaks of the folder that it lies in, which no build removes. A tool's folder may go with its outputs. */
+const isOfUsersFolder = (path: string) => INSTRUCTIONS_FILE.test(path) && !/(?:^|\/)\./.test(path);
+
 async function restoreLayout(project: Project, path: string, layouts: readonly FileLayout[]): Promise<boolean> {
   const bytes = await bytesAsAdopted(project, path, layouts);
   if (bytes) replaceFile(join(project.root, path), bytes);
   return bytes !== undefined;
 }
 
-async function restore(project: Project, kept: Kept): Promise<"restored" | "present" | "blocked"> {
+async function restore(project: Project, kept: Kept): Promise<"restored" | "present" | Obstacle> {
   const { path } = kept;
   const real = project.realOf(path);
   if (/(?:^|\/)(?:\.\.|\.git)(?:\/|$)/i.test(real)) throw new Error("it lies outside the project's own files");
@@ -136,7 +157,9 @@ async function restore(project: Project, kept: Kept): Promise<"restored" | "pres
   };
   if ("content" in kept) {
     const bytes = Buffer.from(kept.content, kept.encoding);
-    if (present) return present.equals(bytes) ? "present" : "blocked";
+    // Git may have changed its line endings.
+    if (present) return digestsOf(present).at(-1) === digestsOf(bytes).at(-1) ? "present" : "blocked";
+    if (isOfUsersFolder(path) && !project.has(parentOf(path))) return "folder-gone";
     return write(bytes, kept.executable && 0o777);
   }
   const format = await SHARED_FORMATS.get(formatOfClaimed(path))?.load();
