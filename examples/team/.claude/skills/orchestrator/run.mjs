@@ -1087,6 +1087,95 @@ function without(program, labels) {
 		}
 	};
 }
+// engine/drivers/project-paths.ts
+/** The compiler has checked the path as text. A link could still lead it out, or something else stand in its way. */
+function inProject(root, file) {
+	const whole = path.join(root, file);
+	let existing = whole;
+	while (!isThere(existing)) existing = path.dirname(existing);
+	const real = fs.existsSync(existing) && fs.realpathSync(existing);
+	const inside = real === false ? ".." : path.relative(fs.realpathSync(root), real);
+	if (real === false || /^(?:\.\.|\.git)(?:[\\/]|$)/i.test(inside) || path.isAbsolute(inside)) throw new Refusal(`${file} is behind a link that leads out of the project`);
+	const isFolder = fs.statSync(real).isDirectory();
+	if (existing === whole && isFolder) throw new Refusal(`${file} is a folder`);
+	if (existing !== whole && !isFolder) throw new Refusal(`${file} needs a folder where the file ${path.relative(root, existing)} is`);
+	return path.join(real, path.relative(existing, whole));
+}
+/** A link counts even if it leads nowhere. */
+function isThere(file) {
+	try {
+		return fs.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
+	} catch (thrown) {
+		if (thrown.code === "ENOTDIR") return false;
+		throw thrown;
+	}
+}
+const isFileIn = (root, file) => fs.existsSync(path.join(root, file)) && fs.statSync(path.join(root, file)).isFile();
+// engine/drivers/result-text.ts
+const MOST_BYTES = 16777216;
+function textOf(bytes) {
+	if (bytes.length > MOST_BYTES) throw new Refusal("The JSON is over 16 MB. Put large values in files, and give their paths");
+	return decode(bytes).trim();
+}
+function parseJson(text) {
+	try {
+		return { value: JSON.parse(text) };
+	} catch (thrown) {
+		return { fault: `is not JSON: ${thrown.message}` };
+	}
+}
+/** The result in an agent's reply: the whole of it, the file that it names, or the object that it ends with. */
+function resultIn(reply, resultFile) {
+	const whole = parseJson(reply);
+	if (!whole.fault && typeof whole.value !== "string") return whole;
+	if (reply.includes(resultFile.replace(/.*[\\/]/, "")) && fs.existsSync(resultFile)) return parseJson(textOf(fs.readFileSync(resultFile)));
+	const unfenced = reply.replace(/\s*`{3,}$/, "");
+	const tries = [...unfenced.matchAll(/^\{/gm)].slice(-8).map(({ index }) => parseJson(unfenced.slice(index)));
+	return tries.find(({ fault }) => !fault) ?? tries[0] ?? whole;
+}
+// engine/drivers/file-values.ts
+const fileFieldsOf = ({ fields }) => fields.filter((field) => field.file !== void 0);
+const fileTextOf = (value) => typeof value === "string" ? value : `${JSON.stringify(value, void 0, 2)}\n`;
+const withPlainBreaks = (text) => text.replaceAll("\r\n", "\n");
+function parsed$1(text, { type, enum: words }) {
+	return type === "string" ? { value: words ? text.trim() : text } : parseJson(text);
+}
+const valueInFile = (root, file, schema) => parsed$1(decode(fs.readFileSync(inProject(root, file))), schema);
+/** What the file holds instead of the value. Undefined if it differs only in ways that an editor or a formatter adds. */
+function changeInFile(root, file, schema, value) {
+	const bytes = fs.readFileSync(inProject(root, file));
+	if (bytes.equals(Buffer.from(fileTextOf(value)))) return void 0;
+	const text = decode(bytes);
+	const reading = parsed$1(typeof value === "string" && !value.endsWith("\n") ? text.replace(/\r?\n$/, "") : text, schema);
+	return (schema.type === "string" ? withPlainBreaks(reading.value) === withPlainBreaks(value) : isSame(reading.value, value)) ? void 0 : reading;
+}
+// engine/drivers/file-progress.ts
+const PROGRESS = "progress.json";
+function progressOf(folder) {
+	const { visits = 0, writes = [] } = JSON.parse(readIfThere(folder.file("progress.json")) ?? "{}");
+	return {
+		visits,
+		writes: new Map(writes)
+	};
+}
+function saveProgress(folder, { visits, writes }) {
+	const text = JSON.stringify({
+		visits,
+		writes: [...writes]
+	});
+	if (text !== readIfThere(folder.file("progress.json"))) writeWhole(folder.file(PROGRESS), text);
+}
+/** The files that a run has yet to write, once its flow has finished. A run that fails gives its files up. */
+function filesLeftToWrite(folder) {
+	const { status, program, walk } = folder.run;
+	if (status !== "finished") return [];
+	const { visits, writes } = progressOf(folder);
+	const behind = fileFieldsOf(program).filter(({ name }) => walk.scope.writesOf(name) > (writes.get(name) ?? 0));
+	const statusFile = visits < walk.position.over ? program.statusFile : void 0;
+	return [...behind.map(({ file }) => file), ...statusFile === void 0 ? [] : [statusFile]];
+}
+/** A run is not over while it has a file left to write. */
+const statusOf = (folder) => filesLeftToWrite(folder).length > 0 ? "running" : folder.run.status;
 // engine/drivers/run-folder.ts
 const RUNS_FOLDER = ".skillkiln-runs";
 const JOURNAL = "journal.jsonl";
@@ -1098,7 +1187,7 @@ const MOST_REPLAYED = 16;
 const STALE_LOCK_MS = 5e3;
 /** Each line starts with a line break, so one that a kill cut short stays apart from the next. */
 const linesOf = (values) => values.map((value) => `\n${JSON.stringify(value)}`).join("");
-function parsed$1(text) {
+function parsed(text) {
 	try {
 		return text && JSON.parse(text);
 	} catch {
@@ -1107,13 +1196,13 @@ function parsed$1(text) {
 }
 /** One parse of all the lines is much quicker than one of each, so that is left for a journal that lacks some. */
 function parseLines(text) {
-	const whole = parsed$1(`[${text.replaceAll("\n", ",")}]`);
+	const whole = parsed(`[${text.replaceAll("\n", ",")}]`);
 	if (whole) return {
 		values: whole,
 		lacksLines: false
 	};
 	const lines = text.trim().split("\n");
-	const values = lines.flatMap((line) => parsed$1(`[${line}]`) ?? []);
+	const values = lines.flatMap((line) => parsed(`[${line}]`) ?? []);
 	return {
 		values,
 		lacksLines: values.length < lines.length
@@ -1172,11 +1261,11 @@ var RunFolder = class RunFolder {
 		const folder = folderOf(root, id);
 		const { values, lacksLines } = parseLines(fs.readFileSync(path.join(folder, JOURNAL), "utf8"));
 		const [header, entries] = [values[0], values.slice(1)];
-		const program = parsed$1(readIfThere(path.join(folder, PROGRAM)));
+		const program = parsed(readIfThere(path.join(folder, PROGRAM)));
 		const damage = () => new Refusal(`The files of the run ${id} are damaged`);
 		if (!header?.inputs || !program) throw damage();
 		this.header = header;
-		const checkpoint = parsed$1(fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : void 0);
+		const checkpoint = parsed(fromCheckpoint && !lacksLines ? readIfThere(this.file(CHECKPOINT)) : void 0);
 		this.run = new Run(program, {
 			...header,
 			entries
@@ -1219,10 +1308,6 @@ function writeRecord(record, text) {
 	fs.mkdirSync(path.dirname(record), { recursive: true });
 	writeWhole(record, text);
 }
-/** Each text that any run has saved at a path leaves a mark, so that a file which holds one is known to be a run's. */
-const markOf = (root, file, text) => recordOf(root, `${file}\0${text}`);
-const isMarked = (root, file, text) => fs.existsSync(markOf(root, file, text));
-const mark = (root, file, text) => writeRecord(markOf(root, file, text), "");
 /** Two flows may spell one path differently. */
 const claimFileOf = (root, file) => recordOf(root, path.posix.normalize(file).normalize().toLowerCase());
 const claimOn = (root, file) => JSON.parse(readIfThere(claimFileOf(root, file)) ?? "null") ?? void 0;
@@ -1237,83 +1322,6 @@ function otherHolderOf({ root, id }, file) {
 		if (thrown instanceof Refusal) return void 0;
 		throw thrown;
 	}
-}
-// engine/drivers/file-progress.ts
-const PROGRESS = "progress.json";
-function progressOf(folder) {
-	const { visits = 0, writes = [] } = JSON.parse(readIfThere(folder.file(PROGRESS)) ?? "{}");
-	return {
-		visits,
-		writes: new Map(writes)
-	};
-}
-function saveProgress(folder, { visits, writes }) {
-	const text = JSON.stringify({
-		visits,
-		writes: [...writes]
-	});
-	if (text !== readIfThere(folder.file(PROGRESS))) writeWhole(folder.file(PROGRESS), text);
-}
-// engine/drivers/project-paths.ts
-/** The compiler has checked the path as text. A link could still lead it out, or something else stand in its way. */
-function inProject(root, file) {
-	const whole = path.join(root, file);
-	let existing = whole;
-	while (!isThere(existing)) existing = path.dirname(existing);
-	const real = fs.existsSync(existing) && fs.realpathSync(existing);
-	const inside = real === false ? ".." : path.relative(fs.realpathSync(root), real);
-	if (real === false || /^(?:\.\.|\.git)(?:[\\/]|$)/i.test(inside) || path.isAbsolute(inside)) throw new Refusal(`${file} is behind a link that leads out of the project`);
-	const isFolder = fs.statSync(real).isDirectory();
-	if (existing === whole && isFolder) throw new Refusal(`${file} is a folder`);
-	if (existing !== whole && !isFolder) throw new Refusal(`${file} needs a folder where the file ${path.relative(root, existing)} is`);
-	return path.join(real, path.relative(existing, whole));
-}
-/** A link counts even if it leads nowhere. */
-function isThere(file) {
-	try {
-		return fs.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
-	} catch (thrown) {
-		if (thrown.code === "ENOTDIR") return false;
-		throw thrown;
-	}
-}
-const isFileIn = (root, file) => fs.existsSync(path.join(root, file)) && fs.statSync(path.join(root, file)).isFile();
-// engine/drivers/result-text.ts
-const MOST_BYTES = 16777216;
-function textOf(bytes) {
-	if (bytes.length > MOST_BYTES) throw new Refusal("The JSON is over 16 MB. Put large values in files, and give their paths");
-	return decode(bytes).trim();
-}
-function parseJson(text) {
-	try {
-		return { value: JSON.parse(text) };
-	} catch (thrown) {
-		return { fault: `is not JSON: ${thrown.message}` };
-	}
-}
-/** The result in an agent's reply: the whole of it, the file that it names, or the object that it ends with. */
-function resultIn(reply, resultFile) {
-	const whole = parseJson(reply);
-	if (!whole.fault && typeof whole.value !== "string") return whole;
-	if (reply.includes(resultFile.replace(/.*[\\/]/, "")) && fs.existsSync(resultFile)) return parseJson(textOf(fs.readFileSync(resultFile)));
-	const unfenced = reply.replace(/\s*`{3,}$/, "");
-	const tries = [...unfenced.matchAll(/^\{/gm)].slice(-8).map(({ index }) => parseJson(unfenced.slice(index)));
-	return tries.find(({ fault }) => !fault) ?? tries[0] ?? whole;
-}
-// engine/drivers/file-values.ts
-const fileFieldsOf = ({ fields }) => fields.filter((field) => field.file !== void 0);
-const fileTextOf = (value) => typeof value === "string" ? value : `${JSON.stringify(value, void 0, 2)}\n`;
-function parsed(text, { type, enum: words }) {
-	return type === "string" ? { value: words ? text.trim() : text } : parseJson(text);
-}
-const valueInFile = (root, file, schema) => parsed(decode(fs.readFileSync(inProject(root, file))), schema);
-/** What the file holds instead of the value. Undefined if it differs only in ways that an editor or a formatter adds. */
-function changeInFile(root, file, schema, value) {
-	const bytes = fs.readFileSync(inProject(root, file));
-	if (bytes.equals(Buffer.from(fileTextOf(value)))) return void 0;
-	const text = decode(bytes);
-	const reading = parsed(typeof value === "string" && !value.endsWith("\n") ? text.replace(/\r?\n$/, "") : text, schema);
-	return isSame(reading.value, value) ? void 0 : reading;
 }
 // engine/drivers/file-reads.ts
 /** The fields whose inputs are not given, and lie in files. */
@@ -1366,6 +1374,20 @@ function takeEdits(folder, { visit: { step }, kind, part }, hasResult = true) {
 		}
 		return `${file} was edited, and the run has taken it as ${name}`;
 	});
+}
+// engine/drivers/file-marks.ts
+const inOneOrder = (_, value) => isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1)) : value;
+/** For each way to read a file, what all the texts of one value have in common. */
+const FORMS = {
+	text: (text) => withPlainBreaks(text).replace(/\n$/, ""),
+	word: (text) => text.trim(),
+	json: (text) => JSON.stringify(parseJson(text).value, inOneOrder)
+};
+const markOf = (root, file, text, form) => recordOf(root, `${file}\0${form}\0${FORMS[form](text.replace(/^\uFEFF/, ""))}`);
+/** The run that saved the value may be of another flow, whose field has another type. */
+const isMarked = (root, file, text) => Object.keys(FORMS).some((form) => fs.existsSync(markOf(root, file, text, form)));
+function mark(root, file, text, { type, enum: words }) {
+	writeRecord(markOf(root, file, text, type !== "string" ? "json" : words ? "word" : "text"), "");
 }
 // engine/drivers/status-file.ts
 const STATUS_LINE = /^step \d[\d.]* .*: .* -> \S+$/m;
@@ -1470,7 +1492,7 @@ function saveField(folder, { name, file }, hasSaved, warnings) {
 		hasSaved: true
 	});
 	if (text === void 0) return retryWhileHeld(() => fs.unlinkSync(target));
-	mark(root, file, text);
+	mark(root, file, text, run.program.state.properties[name]);
 	fs.mkdirSync(path.dirname(target), { recursive: true });
 	writeWhole(target, text);
 }
@@ -1506,7 +1528,7 @@ const COMMANDS = /* @__PURE__ */ new Map([
 	["submit", submit],
 	["answer", answer],
 	["save", save],
-	["stop", (context, id = usage(), ...reason) => change(context, id, (run) => run.stop(`it was stopped: ${reason.join(" ") || "no reason was given"}`))],
+	["stop", stop],
 	["report", report]
 ]);
 function step(call) {
@@ -1568,7 +1590,7 @@ function onlyOpenRun({ root, manifest: { program } }) {
 			throw thrown;
 		}
 	});
-	const open = ofFlow.filter(({ run }) => run.status === "running").map(({ id }) => id);
+	const open = ofFlow.filter((folder) => statusOf(folder) === "running").map(({ id }) => id);
 	if (open.length > 1) throw new Refusal(`Several runs are open. Name the one to go on with: ${open.join(", ")}`);
 	const id = open[0] ?? ofFlow.at(-1)?.id;
 	if (id === void 0) throw new Refusal(`The flow ${program.name} has no run yet. Start one`);
@@ -1624,6 +1646,13 @@ function save(context, file = usage()) {
 		}
 	});
 }
+function stop(context, id = usage(), ...words) {
+	const reason = `it was stopped: ${words.join(" ") || "no reason was given"}`;
+	return change(context, id, (run, folder) => {
+		if (filesLeftToWrite(folder).length > 0) run.apply({ stop: reason });
+		else run.stop(reason);
+	});
+}
 function report(context, id = usage()) {
 	const state = change(context, id, () => ({ isStepping: true }));
 	if (!state.ok) return state;
@@ -1643,6 +1672,7 @@ function change({ root }, id, act) {
 		let refusal;
 		let isStepping = false;
 		const warnings = [];
+		const entriesBefore = run.journal.entries.length;
 		try {
 			isStepping = act(run, folder, warnings)?.isStepping ?? false;
 		} catch (thrown) {
@@ -1657,11 +1687,13 @@ function change({ root }, id, act) {
 		const warning = [...warnings, ...ofFiles].join(". ") || void 0;
 		if (obstacle) {
 			const error = `${obstacle}, then call \`next\`. Every result is kept`;
+			const hasTakenEffect = run.journal.entries.length > entriesBefore;
+			const ofCall = refusal?.error ?? (hasTakenEffect && "This call took effect, so do not repeat it");
 			return {
 				...stateOf(run, id, []),
 				ok: false,
 				status: "running",
-				error: refusal ? `${refusal.error}. ${error}` : error,
+				error: ofCall ? `${ofCall}. ${error}` : error,
 				warning
 			};
 		}
