@@ -105,6 +105,18 @@ test("a copy that is edited while no target writes it stays the user's", () => {
   expect(ordersIn(rig, "AGENTS.md")).toEqual(["Use tabs", "Use pnpm", "Be brief"]);
 });
 
+test.each([
+  ["its kept text is deleted", (rig) => rig.remove(".agent-sources")],
+  ["the source imports it", (rig) => rig.write({ "CLAUDE.md": "@AGENTS.md\n\nUse yarn.\n" })],
+])("a copy that no target writes stays the user's once %s", (_, change) => {
+  const { rig } = adopted(EQUAL);
+  rig.write({ "CLAUDE.md": "Use yarn.\n" });
+  change(rig);
+  rig.replace("skillkiln.yaml", "claude-code", "claude-code, codex");
+  built(rig);
+  expect(rig.read("AGENTS.md").slice(0, TEXT.length)).toBe(TEXT);
+});
+
 test("backing out does not bring back a copy that the user deleted, and leaves no claim", () => {
   const { rig } = adopted({ "CLAUDE.md": TEXT, "AGENTS.md": TEXT });
   for (const file of ["AGENTS.md", "skillkiln.yaml"]) rig.remove(file);

@@ -22,7 +22,7 @@ import { bytesAsAdopted, type FileLayout, fileLayoutOf, isFileLayout } from "./l
 import { isRefusal, Project } from "./project.ts";
 import { removeClaim, unusedClaimsOf } from "./unused-claims.ts";
 
-const ORIGINALS = `${COPIES}/originals.json`;
+export const ORIGINALS = `${COPIES}/originals.json`;
 const FORMAT = 1;
 
 /** A whole file, or one key of a shared file. */

@@ -10,6 +10,7 @@ import { copyOf, isWrittenBack, originalsOf, sourceOf } from "./copies.ts";
 import { entriesFor, isListedTwin } from "./entries.ts";
 import { isInstructionCopy, unwrittenCopy, writerOf } from "./instruction-copies.ts";
 import type { Found, Left, Refusal } from "./model.ts";
+import { ORIGINALS } from "./originals.ts";
 import { entriesOf, isRefusal, type Project } from "./project.ts";
 import { chooseSettings, isListed } from "./settings/choose.ts";
 import type { Settings } from "./settings/model.ts";
@@ -82,7 +83,7 @@ export function propose(situation: Situation): Proposal {
   if (refused.size > refusedBefore) return propose(situation);
 
   const claims = [...replaced, ...unwritten].flatMap(([found, copy]): Claim[] => {
-    const waits = unwritten.has(found) || undefined;
+    const waits = unwritten.has(found) ? { keptIn: ORIGINALS } : undefined;
     const owner = everyTarget.find(({ name }) => (waits ? targets.includes(name) : name === ownerOf(found)));
     if (!owner) return [];
     const target = isInstructions(found) ? instructionsPlace(owner.folder, found.file) : owner;

@@ -20,8 +20,11 @@ export interface Claim {
   readonly copy: string;
   /** Set if the original is one key of a shared file. */
   readonly entry?: { readonly pointer: readonly string[]; readonly value: unknown };
-  /** No target writes the original yet. It stays the user's meanwhile, so an edit ends the claim and is no fault. */
-  readonly waits?: true;
+  /**
+   * No target writes the original yet. It stays the user's meanwhile, so an edit ends the claim and is no fault.
+   * The source may come to differ in that time, so the claim also ends with the file that keeps the original's text.
+   */
+  readonly waits?: { readonly keptIn: string };
 }
 
 type StoredClaim = OwnedOutput & Pick<Claim, "copy" | "waits">;
@@ -56,8 +59,11 @@ export function instructionClaimsAmong(paths: Iterable<string>, outputRoot: Outp
   });
 }
 
-const hasLapsed = ({ waits, digest }: StoredClaim, read: () => Buffer | undefined) =>
-  waits && !digestsOf(read() ?? Buffer.alloc(0)).includes(digest);
+function hasLapsed({ path, digest, waits }: StoredClaim, read: (path: string) => Buffer | undefined): boolean {
+  if (!waits) return false;
+  const [original, kept] = [read(path), read(String(waits.keptIn))];
+  return !original || !kept || !digestsOf(original).includes(digest);
+}
 
 /** The format of a shared file in which an entry is claimed. */
 export const formatOfClaimed = (path: string) => (path.endsWith(".toml") ? "toml" : "json");
@@ -106,7 +112,7 @@ export function includeClaims(
     const mayGo = (file: StoredClaim) => {
       if (file.part) return wanted.has(outputKey(file));
       return INSTRUCTIONS_FILE.test(file.path) && hasPartOf(target, file.path)
-        ? hasUsersText(outputRoot, file.path) && !hasLapsed(file, () => outputRoot.read(file.path))
+        ? hasUsersText(outputRoot, file.path) && !hasLapsed(file, (path) => outputRoot.read(path))
         : IN_A_TOOLS_PLACE.test(file.path);
     };
     for (const path of paths) {
@@ -141,9 +147,7 @@ function hasUsersText(outputRoot: OutputRoot, path: string): boolean {
 
 /** The whole files that a file of claims names. `read` takes a path from the output root. */
 export function filesClaimedIn(text: string, read: (path: string) => Buffer | undefined): string[] {
-  return parseClaims(text).files.flatMap((claim) =>
-    claim.part || hasLapsed(claim, () => read(claim.path)) ? [] : claim.path,
-  );
+  return parseClaims(text).files.flatMap((claim) => (claim.part || hasLapsed(claim, read) ? [] : claim.path));
 }
 
 /**
