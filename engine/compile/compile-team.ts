@@ -33,9 +33,7 @@ export function compileTeam(compiler: Compiler, findings: Finding[]): CompiledTe
 
   nodes.skillFolders();
   nodes.targetKeys();
-  // Where git ignores the root config too, it is the whole project that is left out, and no source of it is special.
-  const wouldShare = (secret: Secret) =>
-    options.shared === true && ("value" in secret || !nodes.isIgnoredFile(options.configName));
+  const wouldShare = (secret: Secret) => options.shared === true && ("value" in secret || !compiler.isProjectIgnored());
   const destination = {
     shown: (path: string) => outputRoot.shown(path),
     wouldAdd: nodes.wouldAdd,

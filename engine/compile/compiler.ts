@@ -85,6 +85,11 @@ export class Compiler {
     return this.#outputFolders.targets;
   }
 
+  /** Where git ignores the root config too, it is the whole project that is left out, and no source of it is special. */
+  isProjectIgnored(): boolean {
+    return this.nodes.isIgnoredFile(this.options.configName);
+  }
+
   /** A file's text, without making it an input. */
   untrackedText(path: string): string | undefined {
     const content = this.#untracked.file(path);

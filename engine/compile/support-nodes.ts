@@ -6,6 +6,7 @@ import { linkAsText } from "../files/link-as-text.ts";
 import { mayNamePaths } from "../markdown/path-mentions.ts";
 import { scriptPathsIn } from "../markdown/script-paths.ts";
 import { mayVary } from "../markdown/variation.ts";
+import { MARKDOWN } from "../sources/catalog.ts";
 import type { SourceFile } from "../sources/source-file.ts";
 import { maySupport, NO_SUPPORT, type SupportListing, supportFilesOf } from "../sources/support-files.ts";
 import { error, startOf } from "../support/diagnostic.ts";
@@ -102,7 +103,7 @@ export function defineSupportNodes(
 
 function marksOf(source: string, bytes: Buffer): Pick<SourceFile, "isMarked" | "varies"> {
   const text = bytes.includes(0) ? "" : bytes.toString("latin1");
-  const isMarkdown = /\.(?:md|markdown)$/i.test(source);
+  const isMarkdown = MARKDOWN.test(source);
   if (isMarkdown && mayVary(text)) return { isMarked: true, varies: true };
   return mayNamePaths(text, false) || (!isMarkdown && scriptPathsIn(text).length > 0) ? { isMarked: true } : {};
 }

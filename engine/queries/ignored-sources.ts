@@ -2,9 +2,6 @@ import type { Compiler } from "../compile/compiler.ts";
 import { isPublished } from "../sources/support-files.ts";
 import { TEXT_KINDS } from "./texts.ts";
 
-// Where git ignores the root config too, it is the whole project that is left out, and no source of it is special.
-const isAllIgnored = ({ nodes, options }: Compiler) => nodes.isIgnoredFile(options.configName);
-
 /** The file of each agent, shipped skill, command and rule that git ignores, by an id such as `rules/style`. */
 export function ignoredSourcesOf(compiler: Compiler): Map<string, string> {
   const { nodes } = compiler;
@@ -21,7 +18,7 @@ export function ignoredSourcesOf(compiler: Compiler): Map<string, string> {
       if (isIgnored && file !== undefined) found.set(`${kind}s/${name}`, file);
     }
   }
-  return found.size > 0 && isAllIgnored(compiler) ? new Map() : found;
+  return found.size > 0 && compiler.isProjectIgnored() ? new Map() : found;
 }
 
 /** The files of the skills in an agent that git ignores, but for those of installed packages. */
@@ -29,5 +26,5 @@ export function ignoredSkillsIn(compiler: Compiler, agent: string): string[] {
   const { nodes } = compiler;
   const files = nodes.skillsOf(agent).map(({ skill }) => skill.file);
   const ignored = files.filter((file) => !isPublished(file) && nodes.isIgnoredFile(file));
-  return ignored.length > 0 && isAllIgnored(compiler) ? [] : ignored;
+  return ignored.length > 0 && compiler.isProjectIgnored() ? [] : ignored;
 }

@@ -7,11 +7,17 @@ import { faultOfPath, type RunFile, runFilesOf } from "../run-files.ts";
 
 /** All flows run in one project, so their files must be able to exist side by side. */
 export function clashingFiles(flows: readonly Flow[]): Finding[] {
-  const files = flows.flatMap(runFilesOf).filter((each) => faultOfPath(each) === undefined);
-  const byKey = groupBy(files, ({ file }) => fileKeyOf(file));
-  const findings = flows.flatMap((flow) =>
-    runFilesOf(flow).flatMap((each) => {
-      const fault = faultOfPath(each) === undefined && clashOf(each, byKey, flow.input.team?.settingsFile);
+  const sound = flows.map((flow) => ({
+    flow,
+    files: runFilesOf(flow).filter((each) => faultOfPath(each) === undefined),
+  }));
+  const byKey = groupBy(
+    sound.flatMap(({ files }) => files),
+    ({ file }) => fileKeyOf(file),
+  );
+  const findings = sound.flatMap(({ flow, files }) =>
+    files.flatMap((each) => {
+      const fault = clashOf(each, byKey, flow.input.team?.settingsFile);
       const problem = { code: "invalid-location", message: `"${each.file}" ${fault}`, help: "Give it another path." };
       return fault ? error(each.at, problem) : [];
     }),

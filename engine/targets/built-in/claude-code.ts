@@ -1,7 +1,7 @@
 import type { Agent } from "../../artifacts/agent.ts";
 import type { Delegation } from "../../plan/delegation.ts";
 import { mergeHooks } from "../../support/hooks.ts";
-import { type AgentFormat } from "../kit/agent-format.ts";
+import type { AgentFormat } from "../kit/agent-format.ts";
 import { type AgentLosses, LOSABLE } from "../kit/agent-losses.ts";
 import { defineTarget } from "../kit/define-target.ts";
 import { mcpServersOf, variablesIn, withReferencesExpanded } from "../kit/mcp.ts";

@@ -5,7 +5,7 @@ import { atKey, type Finding, warning } from "../../support/diagnostic.ts";
 import { servesInPlace } from "../setup/in-place-agents.ts";
 import { fromSetup } from "../setup/index.ts";
 import type { EmitContext, Emitters, Target } from "../target.ts";
-import { type AgentFormat, type TargetIdentity } from "./agent-format.ts";
+import type { AgentFormat, TargetIdentity } from "./agent-format.ts";
 import { askedBy, isRestriction } from "./agent-losses.ts";
 import { inFolder, promptOf } from "./documents.ts";
 import { emitAgent } from "./emit-agent.ts";
